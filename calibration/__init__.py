@@ -1,0 +1,1 @@
+"""Recordings with known answers, and judging a model by them. Runs on the device."""

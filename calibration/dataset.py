@@ -1,0 +1,165 @@
+"""A data set: labelled clips, listed by `clips.csv` or laid out in a folder for each label."""
+
+import math
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from calibration.tables import Row, read_table
+from edge_runtime.errors import GestureError, about
+from edge_runtime.model_card import NONE
+from edge_runtime.sources import TimedFrames, mirrored, read_recording
+from edge_runtime.sources.recordings import FOLDER_FPS, VIDEO_SUFFIXES, visible_entries
+
+_BACKWARDS = "end is not after start. Give both in seconds from the start of the video."
+_SPLITS = {
+    "": "",
+    "train": "train",
+    "training": "train",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "test": "test",
+    "testing": "test",
+}
+
+
+@dataclass(frozen=True)
+class Span:
+    """A gesture in a labelled stream."""
+
+    label: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A recording of one gesture, or a labelled stream, which is `none` outside its spans."""
+
+    path: Path
+    label: str
+    person: str = ""
+    split: str = ""
+    """train, val or test, or "" where the data set does not say."""
+    start: float = 0.0
+    end: float = math.inf
+    fps: float = FOLDER_FPS
+    mirror: bool = False
+    spans: tuple[Span, ...] | None = None
+
+    def frames(self) -> TimedFrames:
+        frames = read_recording(self.path, self.start, self.end, self.fps)
+        return mirrored(frames) if self.mirror else frames
+
+    def __str__(self) -> str:
+        trimmed = self.start > 0 or self.end < math.inf
+        return f"{self.path} from {self.start:g} s" if trimmed else str(self.path)
+
+
+def load_clips(data: Path, mirror: bool = False) -> list[Clip]:
+    """The clips of a data set's folder, or of the table itself."""
+    with about(data):
+        entries = [data] if data.is_file() else visible_entries(data)
+    tables = [path for path in entries if path == data or path.name.casefold() == "clips.csv"]
+    if data.suffix.lower() in VIDEO_SUFFIXES and data.is_file():
+        clips = [clip for clip in _streams(visible_entries(data.parent)) if clip.path == data]
+    elif tables:
+        with about(tables[0]):
+            clips = _listed(tables[0])
+    else:
+        clips = _laid_out(entries) + _streams(entries)
+    if not clips:
+        raise GestureError(
+            f"{data}: there are no clips. Give a folder with a subfolder of videos for each "
+            "label, with a clips.csv that lists them, or with NAME.mp4 beside NAME.csv."
+        )
+    named = [one.label for clip in clips for one in (clip, *(clip.spans or ()))]
+    labels = _usual_spellings(named) | {NONE: NONE}
+    people = _usual_spellings(clip.person for clip in clips)
+    return [
+        replace(
+            clip,
+            label=labels[name_key(clip.label)],
+            person=people[name_key(clip.person)],
+            spans=clip.spans
+            and tuple(replace(span, label=labels[name_key(span.label)]) for span in clip.spans),
+            mirror=mirror,
+        )
+        for clip in clips
+    ]
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their case and the system that saved them."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    rarest_first = reversed(Counter(names).most_common())
+    return {name_key(name): unicodedata.normalize("NFC", name).strip() for name, _ in rarest_first}
+
+
+def _laid_out(entries: list[Path]) -> list[Clip]:
+    return [
+        Clip(path, folder.name)
+        for folder in entries
+        if folder.is_dir()
+        for path in visible_entries(folder)
+        if path.is_dir() or path.suffix.lower() in VIDEO_SUFFIXES
+    ]
+
+
+def _streams(entries: list[Path]) -> list[Clip]:
+    tables = {name_key(path.stem): path for path in entries if path.suffix.lower() == ".csv"}
+    return [
+        Clip(path, NONE, spans=_spans(tables[name_key(path.stem)]))
+        for path in entries
+        if path.suffix.lower() in VIDEO_SUFFIXES and name_key(path.stem) in tables
+    ]
+
+
+def _spans(table: Path) -> tuple[Span, ...]:
+    spans = set()
+    with about(table):
+        for row in read_table(table, ("label", "start", "end")):
+            span = Span(row.required("label"), row.number("start"), row.number("end"))
+            if span.end <= span.start:
+                raise row.problem(_BACKWARDS)
+            if name_key(span.label) != NONE:
+                spans.add(span)
+    return tuple(sorted(spans, key=lambda span: (span.start, span.end, span.label)))
+
+
+def _listed(table: Path) -> list[Clip]:
+    optional = "person", "split", "start", "end", "fps"
+    clips: dict[tuple[str, float, float], Clip] = {}
+    for row in read_table(table, ("path", "label"), optional):
+        clip = _clip_of(row, table.parent)
+        twin = clips.setdefault((os.path.realpath(clip.path), clip.start, clip.end), clip)
+        if (name_key(twin.label), twin.split) != (name_key(clip.label), clip.split):
+            raise row.problem(f"{clip} is listed above with another label or split. Keep one.")
+    return list(clips.values())
+
+
+def _clip_of(row: Row, folder: Path) -> Clip:
+    split = _SPLITS.get(row.text("split").casefold())
+    if split is None:
+        raise row.problem(f"split is {row.text('split')!r}. Write train, val or test.")
+    clip = Clip(
+        folder / row.required("path").replace("\\", "/"),
+        row.required("label"),
+        row.text("person"),
+        split,
+        row.number("start", 0.0),
+        row.number("end", math.inf),
+        row.number("fps", FOLDER_FPS),
+    )
+    if clip.end <= clip.start:
+        raise row.problem(_BACKWARDS)
+    if not 0 < clip.fps <= 1000:
+        raise row.problem("fps must be above 0 and at most 1000.")
+    return clip

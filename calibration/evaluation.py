@@ -1,0 +1,39 @@
+"""A model's accuracy on a data set's clips."""
+
+import logging
+from collections.abc import Sequence
+
+from calibration.dataset import Clip, name_key
+from calibration.scores import ClipScore, score_clips
+from edge_runtime.errors import GestureError, about
+from edge_runtime.model import Model
+
+log = logging.getLogger(__name__)
+
+
+def choose_split(clips: Sequence[Clip], split: str | None) -> tuple[str, list[Clip]]:
+    """The split to score and its clips. Unless one is named: test if there is one, else all."""
+    split = split or ("test" if any(clip.split == "test" for clip in clips) else "all")
+    chosen = [clip for clip in clips if split in ("all", clip.split or "train")]
+    if not chosen:
+        raise GestureError(f"no clip is in the {split} split. Choose another with --split.")
+    return split, chosen
+
+
+def evaluate_clips(model: Model, clips: Sequence[Clip]) -> tuple[ClipScore, list[str]]:
+    """The score on the clips that could be read, and a message for each that could not."""
+    spelling = {name_key(label): label for label in model.card.labels}
+    if unknown := sorted({clip.label for clip in clips if name_key(clip.label) not in spelling}):
+        log.warning("The model does not know %s. Those clips count as wrong.", ", ".join(unknown))
+    truths, answers, problems = [], [], []
+    for clip in clips:
+        try:
+            with about(clip):
+                answers.append(model.classify(clip.frames())[0])
+            truths.append(spelling.get(name_key(clip.label), clip.label))
+        except GestureError as problem:
+            log.warning("Skipped %s", problem)
+            problems.append(str(problem))
+    if not truths:
+        raise GestureError("No clip could be read.")
+    return score_clips(truths, answers), problems

@@ -1,0 +1,94 @@
+"""Whether an exported model still gives the trainer's answers."""
+
+import logging
+import time
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import numpy as np
+
+from calibration.run_folder import FORMATS, PRECISIONS, RunFolder, Samples
+from edge_runtime.engines import Engine
+from edge_runtime.errors import GestureError
+from edge_runtime.model import Model
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    near_tie: float
+    """Another answer is forgiven if the trainer's model put it within this of its own."""
+    changed_share: float
+    """The share of windows that may get an answer that is not forgiven."""
+    error: float
+    """The most that any probability may differ."""
+
+
+# A GPU rounds float32 products to 10 bits, so even float32 exports differ a little.
+TOLERANCES = {"int8": Tolerance(0.15, 0.01, 0.3), "float32": Tolerance(0.02, 0.0, 0.02)}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    engine: str
+    accuracy: float
+    agreement: float
+    largest_error: float
+    bytes: int | None
+    latency_ms: float | None
+    failure: str | None = None
+
+
+def compare(
+    name: str, engine: Engine, size_bytes: int, samples: Samples, tolerance: Tolerance
+) -> Row:
+    """Run `engine` on `samples`, and set its outputs against the trainer's."""
+    outputs, seconds = np.empty_like(samples.outputs), []
+    for output, mosaics in zip(outputs, samples.mosaics(), strict=True):
+        start = time.perf_counter()
+        output[:] = engine(mosaics)
+        seconds.append(time.perf_counter() - start)
+    answers, expected = outputs[:, :-1].argmax(axis=1), samples.outputs[:, :-1]
+    margins = expected.max(axis=1) - expected[np.arange(len(answers)), answers]
+    changed = int((margins > tolerance.near_tie).sum())
+    error = float(np.abs(outputs - samples.outputs).max())
+    failure = None
+    if changed > tolerance.changed_share * len(answers):
+        failure = (
+            f"it changes {changed} of {len(answers)} clear answers, "
+            f"where {tolerance.changed_share:.0%} may change"
+        )
+    elif not error <= tolerance.error:
+        failure = f"a probability is off by {error:.3f}, where {tolerance.error} is allowed"
+    accuracy, agreement = float((answers == samples.labels).mean()), float((margins == 0).mean())
+    latency_ms = 1000 * float(np.median(seconds))
+    return Row(name, engine.name, accuracy, agreement, error, size_bytes, latency_ms, failure)
+
+
+def check_run(run: RunFolder) -> tuple[str, list[Row]]:
+    """What the comparison ran on, and a row for the trainer's model and for each export."""
+    card, summary = run.summary()
+    samples = Samples.load(run.reference_file)
+    accuracy = float((samples.outputs[:, :-1].argmax(axis=1) == samples.labels).mean())
+    size = run.network.stat().st_size if run.network.exists() else None
+    rows = [
+        Row(run.network.name, summary["device"], accuracy, 1.0, 0.0, size, summary["latency_ms"])
+    ]
+    for format in FORMATS:
+        for precision in PRECISIONS:
+            path = run.export_file(format, precision)
+            if not path.exists():
+                continue
+            if format == "onnx" and not find_spec("onnxruntime"):
+                log.warning("Skipped %s, which needs the onnx extra.", path)
+                continue
+            model = Model.open(path)
+            if (model.card.labels, model.card.settings) != (card.labels, card.settings):
+                raise GestureError(f"{path}: it comes from another run. Export it again.")
+            size = path.stat().st_size
+            rows.append(compare(path.name, model.engine, size, samples, TOLERANCES[precision]))
+    if len(rows) == 1:
+        raise GestureError(f"{run.path}: it has no export to check. Run `edge-gesture export`.")
+    return f"{len(samples.labels)} {summary['reference']} clips", rows

@@ -1,0 +1,111 @@
+"""The files of a training run, which `train` writes and `export` and `parity` read."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from edge_runtime.arrays import Floats, Indices, Mosaic
+from edge_runtime.errors import GestureError, about
+from edge_runtime.features import Mosaics
+from edge_runtime.files import replacing
+from edge_runtime.model_card import ModelCard
+from edge_runtime.sources.recordings import visible_entries
+
+FORMATS, PRECISIONS = ("tflite", "onnx"), ("int8", "float32")
+
+
+class Samples(NamedTuple):
+    """Windows, with their true labels and the trainer's own outputs for them."""
+
+    appearance: Mosaic
+    motion: Mosaic
+    labels: Indices
+    outputs: Floats
+
+    def mosaics(self) -> Iterator[Mosaics]:
+        return map(Mosaics, self.appearance, self.motion)
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as draft:
+            np.savez_compressed(draft, **self._asdict())
+
+    @classmethod
+    def load(cls, path: Path) -> "Samples":
+        with reading(path), np.load(path) as saved:
+            return cls(*(saved[name] for name in cls._fields))
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def network(self) -> Path:
+        """Written last, so a run is finished exactly when it exists."""
+        return self.path / "model.keras"
+
+    @property
+    def summary_file(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def report_file(self) -> Path:
+        return self.path / "report.html"
+
+    @property
+    def checkpoint_file(self) -> Path:
+        """Exists only while the run is unfinished."""
+        return self.path / "checkpoint.npz"
+
+    @property
+    def calibration_file(self) -> Path:
+        """Training and validation windows, for `export`. Never a test clip."""
+        return self.path / "calibration.npz"
+
+    @property
+    def reference_file(self) -> Path:
+        """The test clips, or else the validation clips, for `parity`."""
+        return self.path / "reference.npz"
+
+    def export_file(self, format: str, precision: str) -> Path:
+        return self.path / f"model.{precision}.{format}"
+
+    def require_unused(self) -> None:
+        """Refuse a folder in which training would overwrite something."""
+        if self.network.exists():
+            raise GestureError(f"{self.path}: it holds a finished run. Choose another --out.")
+        with about(self.path):
+            if (
+                self.path.exists()
+                and not self.checkpoint_file.exists()
+                and visible_entries(self.path)
+            ):
+                raise GestureError("the folder is not empty. Choose a new one for --out.")
+            self.path.mkdir(parents=True, exist_ok=True)
+
+    def summary(self) -> tuple[ModelCard, dict[str, Any]]:
+        """The model's card, and all that the trainer recorded with it."""
+        if not self.summary_file.exists():
+            raise GestureError(
+                f"{self.path}: this is not a finished run. Make one with `edge-gesture train`."
+            )
+        with reading(self.summary_file):
+            fields = json.loads(self.summary_file.read_text(encoding="utf-8"))
+            return ModelCard.from_fields(fields), fields
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn any sign that one of a run's files is damaged into a message that names it."""
+    with about(path):
+        try:
+            yield
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+            raise GestureError("the file is damaged. Copy it again, or train again.") from error

@@ -1,0 +1,13 @@
+"""Names for the array types that pass between modules."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+Seconds = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mosaic = NDArray[np.int8]
+
+Box = tuple[int, int, int, int]
+"""Top, left, height and width, in pixels."""

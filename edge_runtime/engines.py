@@ -1,0 +1,74 @@
+"""The libraries that run a network: LiteRT for `.tflite` and ONNX Runtime for `.onnx`."""
+
+import importlib
+import importlib.util
+from typing import Any, Protocol
+
+import numpy as np
+
+from edge_runtime.arrays import Floats
+from edge_runtime.errors import GestureError
+from edge_runtime.features import Mosaics
+
+
+class Engine(Protocol):
+    name: str
+
+    def __call__(self, mosaics: Mosaics) -> Floats:
+        """Each label's probability, then the probability that a gesture has just ended."""
+
+
+def litert() -> Any:
+    """LiteRT's interpreter module, or that of tflite-runtime, which has the same interface."""
+    for package in ("ai_edge_litert", "tflite_runtime"):
+        if importlib.util.find_spec(package):
+            return importlib.import_module(f"{package}.interpreter")
+    raise GestureError("running a .tflite model needs LiteRT. Run: pip install ai-edge-litert")
+
+
+class LiteRtEngine:
+    def __init__(self, network: bytes) -> None:
+        module = litert()
+        self.name = "LiteRT" if "litert" in module.__name__ else "tflite-runtime"
+        # One thread: a second gains little on so small a network, and spins between calls.
+        self._interpreter = module.Interpreter(model_content=network, num_threads=1)
+        self._interpreter.allocate_tensors()
+        # The converter reorders inputs, so they are found by name.
+        details = self._interpreter.get_input_details()
+        self._inputs = [
+            next(self._interpreter.tensor(one["index"]) for one in details if name in one["name"])
+            for name in Mosaics._fields
+        ]
+        (output,) = self._interpreter.get_output_details()
+        self._output = self._interpreter.tensor(output["index"])
+        scale, self._zero = output["quantization"]
+        self._scale = np.float32(scale or 1)
+
+    def __call__(self, mosaics: Mosaics) -> Floats:
+        # Export gives int8 inputs a scale of 1, so a mosaic needs no conversion.
+        for tensor, mosaic in zip(self._inputs, mosaics, strict=True):
+            tensor()[0] = mosaic
+        self._interpreter.invoke()
+        return np.asarray((self._output()[0].astype(np.float32) - self._zero) * self._scale)
+
+
+class OnnxEngine:
+    name = "ONNX Runtime"
+
+    def __init__(self, network: bytes) -> None:
+        if not importlib.util.find_spec("onnxruntime"):
+            raise GestureError(
+                "running an .onnx model needs ONNX Runtime. Install edge-gesture's onnx extra, "
+                "or run: pip install onnxruntime"
+            )
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def __call__(self, mosaics: Mosaics) -> Floats:
+        feed = {name: one[None].astype(np.float32) for name, one in mosaics._asdict().items()}
+        return np.asarray(self._session.run(None, feed)[0][0])

@@ -1,0 +1,38 @@
+"""How much a window's gesture moves, and when."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_runtime.arrays import Floats, Indices, Seconds
+from edge_runtime.features.crop import find_crop, motion_inside
+from edge_runtime.features.track import Window
+from edge_runtime.jit import kernel
+
+
+class Activity(NamedTuple):
+    times: Seconds
+    """The time of each of the window's rows."""
+    progress: Seconds
+    """The share of the motion that is over by then, from 0 to 1."""
+    total: float
+    """The mean distance that the crop's pixels travel, as a share of its side."""
+
+    def time_at(self, share: float) -> float:
+        """The time of the row in which `share` of the motion is over."""
+        return float(self.times[min(self.progress.searchsorted(share), len(self.times) - 1)])
+
+    def share_after(self, seconds: float) -> float:
+        done = self.times.searchsorted(seconds, side="right")
+        return 1 - float(self.progress[done - 1]) if done else 1.0
+
+
+def activity(window: Window) -> Activity:
+    return Activity(window.track.times[window.rows], *_measure(window.track.motion, window.rows))
+
+
+@kernel
+def _measure(motion: Floats, rows: Indices) -> tuple[Seconds, float]:
+    crop = find_crop(motion, rows)
+    amounts = motion_inside(motion, rows, crop).astype(np.float64).cumsum()
+    return amounts / max(amounts[-1], 1e-9), amounts[-1] / crop.side**3

@@ -1,0 +1,141 @@
+"""The work that is done once for each frame: thinning, the gate, shrinking and flow."""
+
+import math
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from edge_runtime.arrays import Box, Image
+from edge_runtime.errors import GestureError
+from edge_runtime.features.gate import Gate
+from edge_runtime.features.motion import store_motion
+from edge_runtime.features.shrink import Shrinker
+from edge_runtime.features.track import CELL, FLOW_UNIT, Track, Window
+from edge_runtime.flow import FlowSolver
+from edge_runtime.settings import Settings
+
+EARLIEST = 0.8
+"""A frame is analysed once this much of the analysis rate's period has passed."""
+
+SMALLEST_SIDE, WIDEST_ASPECT = 16, 8
+FEWEST_FRAMES = 4
+LONGEST_CLIP_SECONDS = {"edge": 600, "paper": 60}
+
+
+class Analyser:
+    """Turns frames of one size into rows of a track, and keeps a window's worth of them."""
+
+    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
+        self.frame_shape = frame_shape
+        self._settings = settings
+        self._stage = (_EdgeStage if settings.preset == "edge" else _PaperStage)(
+            frame_shape, settings
+        )
+        capacity = math.ceil(settings.window_seconds * settings.frames_per_second / EARLIEST) + 2
+        self.track = Track.blank(capacity, self._stage.picture_shape, self._stage.flow_shape)
+        self._ring = np.tile(np.arange(capacity), 2)
+        self._written = 0
+        self._due = -math.inf
+
+    def push(self, frame: Image, seconds: float) -> int | None:
+        """The track's row for this frame, or None if the frame is too soon or shows nothing new."""
+        if seconds < self._due:
+            return None
+        self._due = seconds + EARLIEST / self._settings.frames_per_second
+        row = self._written % len(self.track.times)
+        if not self._stage.analyse(frame, self.track, row, first=not self._written):
+            return None
+        self.track.times[row] = seconds
+        self._written += 1
+        return row
+
+    def window(self, end: float) -> Window:
+        """The model's window of the stream, closing at `end`."""
+        capacity = len(self.track.times)
+        kept = min(self._written, capacity)
+        oldest = (self._written - kept) % capacity
+        order = self._ring[oldest : oldest + kept]
+        return self.track.window(end - self._settings.window_seconds, end, order)
+
+
+def analyse_clip(frames: Iterable[tuple[Image, float]], settings: Settings) -> tuple[Track, float]:
+    """The track of a whole clip, and the time of its last frame."""
+    analyser, rows, count, seconds = None, [], 0, 0.0
+    longest = LONGEST_CLIP_SECONDS[settings.preset]
+    for frame, seconds in frames:
+        if seconds > longest:
+            raise GestureError(f"the clip is longer than {longest} s. Cut it into shorter ones.")
+        analyser = analyser or Analyser(frame.shape, settings)
+        if frame.shape != analyser.frame_shape:
+            frame = np.asarray(cv2.resize(frame, analyser.frame_shape[1::-1]))
+        if (row := analyser.push(frame, seconds)) is not None:
+            rows.append([field[row].copy() for field in analyser.track])
+        count += 1
+    if count < FEWEST_FRAMES:
+        raise GestureError(
+            f"too few frames ({count}); a gesture needs at least {FEWEST_FRAMES}. Record it again."
+        )
+    return Track(*map(np.stack, zip(*rows, strict=True))), seconds
+
+
+class _EdgeStage:
+    """Grey pictures in the frame's own proportions, and flow only where the gate saw change."""
+
+    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
+        short, long = sorted(frame_shape[:2])
+        if short < SMALLEST_SIDE or long > WIDEST_ASPECT * short:
+            raise GestureError(
+                f"a picture of {frame_shape[1]}x{frame_shape[0]} is unusable. Its short side must "
+                f"be at least {SMALLEST_SIDE} pixels and 1/{WIDEST_ASPECT} of its long side."
+            )
+        height, width = (
+            CELL * round(side * settings.flow_pixels / short / CELL) for side in frame_shape[:2]
+        )
+        self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
+        self._gate = Gate(frame_shape, self.flow_shape)
+        self._shrinker = Shrinker(frame_shape, self.picture_shape)
+        self._solver = FlowSolver(self.flow_shape, settings.flow)
+        self._before, self._now = np.zeros((2, height, width), np.uint8)
+        self._flow = np.zeros((height, width, 2), np.float32)
+        self._speeds = np.zeros(width, np.float32)
+
+    def analyse(self, frame: Image, track: Track, row: int, first: bool) -> bool:
+        box, gain = self._gate.look(frame)
+        if not (box[2] or first):
+            return False
+        self._before, self._now = self._now, self._before
+        self._shrinker.shrink(frame, track.pictures[row], self._now)
+        if not first:
+            self._flow_into(track, row, box, gain)
+        return True
+
+    def _flow_into(self, track: Track, row: int, box: Box, gain: float) -> None:
+        pair = self._before, self._now
+        self._solver.solve(*pair, box, self._flow, gain)
+        store_motion(
+            *pair, box, gain, self._flow, track.flows[row], track.motion[row], self._speeds
+        )
+
+
+class _PaperStage:
+    """As published: every frame, squeezed square and in colour, and flow over all of it."""
+
+    def __init__(self, _frame_shape: tuple[int, ...], settings: Settings) -> None:
+        side = settings.flow_pixels
+        self.flow_shape, self.picture_shape = (side, side), (side, side, 3)
+        self._solver = FlowSolver(self.flow_shape, settings.flow)
+        self._grey = np.zeros(self.flow_shape, np.uint8)
+        self._flow = np.zeros((side, side, 2), np.float32)
+
+    def analyse(self, frame: Image, track: Track, row: int, first: bool) -> bool:
+        side = len(self._grey)
+        track.pictures[row] = cv2.resize(frame, self.flow_shape, interpolation=cv2.INTER_AREA)
+        before = self._grey
+        self._grey = np.asarray(cv2.cvtColor(track.pictures[row], cv2.COLOR_BGR2GRAY))
+        if not first:
+            self._solver.solve(before, self._grey, (0, 0, side, side), self._flow)
+            track.flows[row] = np.clip(self._flow * FLOW_UNIT, -32767, 32767)
+            speeds = np.linalg.norm(self._flow, axis=2).reshape(-1, CELL, side // CELL, CELL)
+            track.motion[row] = speeds.sum(axis=(1, 3))
+        return True

@@ -1,0 +1,125 @@
+"""Where in the picture a window's gesture is."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_runtime.arrays import Floats, Indices
+from edge_runtime.features.track import CELL
+from edge_runtime.jit import kernel
+
+# As shares of the picture's short side:
+REACH = 0.4
+"""How far from the main motion other motion still belongs to the same gesture."""
+SMALLEST_SIDE, LARGEST_SIDE = 0.28, 1.2
+
+SIDE_IN_DEVIATIONS = 3.8
+
+
+class Crop(NamedTuple):
+    """A square, in flow pixels."""
+
+    x: float
+    y: float
+    side: float
+
+
+@kernel
+def find_crop(motion: Floats, rows: Indices) -> Crop:
+    """The square around the strongest passing motion of `rows`, after the first."""
+    energy = _passing_motion(motion, rows)
+    height, width = energy.shape
+    short = min(height, width)
+    if energy.max() <= 0:
+        return Crop(CELL * width / 2, CELL * height / 2, float(CELL * short))
+    x, y = _densest_cell(energy, REACH * short / 2)
+    spread = 0.0
+    for _ in range(3):
+        x, y, spread = _mean_shift(energy, x, y, REACH * short)
+    side = min(max(SIDE_IN_DEVIATIONS * spread, SMALLEST_SIDE * short), LARGEST_SIDE * short)
+    return Crop(CELL * (x + 0.5), CELL * (y + 0.5), CELL * side)
+
+
+@kernel
+def _passing_motion(motion: Floats, rows: Indices) -> Floats:
+    """Each cell's motion, discounted by how steady it is.
+
+    A hand passes through a cell, while a fan or a television fills one for the whole window.
+    """
+    cells = motion.reshape(len(motion), -1)
+    sums, squares = np.zeros_like(cells[0]), np.zeros_like(cells[0])
+    for row in rows[1:]:
+        moved = cells[row]
+        for i in range(len(moved)):
+            root = np.sqrt(moved[i])
+            sums[i] += root
+            squares[i] += moved[i]
+    for i in range(len(sums)):
+        steadiness = sums[i] * sums[i] / (len(rows) * squares[i] + np.float32(1e-6))
+        sums[i] = squares[i] * (1 - steadiness) ** 2
+    return sums.reshape(motion.shape[1:])
+
+
+@kernel
+def _bell(count: int, centre: float, deviation: float) -> Floats:
+    weights = np.empty(count, np.float32)
+    for i in range(count):
+        weights[i] = math.exp(-0.5 * ((i - centre) / deviation) ** 2)
+    return weights
+
+
+@kernel
+def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float]:
+    """The peak of `energy` once it is blurred."""
+    height, width = energy.shape
+    longest = max(height, width)
+    bell = _bell(2 * longest, longest, deviation)
+    line = np.empty(width, np.float32)
+    best, best_x, best_y = -1.0, 0, 0
+    for y in range(height):
+        line[:] = 0
+        for other in range(height):
+            weight, cells = bell[longest + other - y], energy[other]
+            for x in range(width):
+                line[x] += weight * cells[x]
+        for x in range(width):
+            density, weights = np.float32(0), bell[longest - x :]
+            for other in range(width):
+                density += weights[other] * line[other]
+            if density > best:
+                best, best_x, best_y = density, x, y
+    return float(best_x), float(best_y)
+
+
+@kernel
+def _mean_shift(energy: Floats, x: float, y: float, reach: float) -> tuple[float, float, float]:
+    """The centre of the energy near `x`, `y`, and its deviation along the wider axis."""
+    height, width = energy.shape
+    across, down = _bell(width, x, reach), _bell(height, y, reach)
+    total = sum_x = sum_y = sum_xx = sum_yy = 0.0
+    for row in range(height):
+        for column in range(width):
+            weight = energy[row, column] * across[column] * down[row]
+            total += weight
+            sum_x, sum_xx = sum_x + weight * column, sum_xx + weight * column * column
+            sum_y, sum_yy = sum_y + weight * row, sum_yy + weight * row * row
+    x, y = sum_x / total, sum_y / total
+    return x, y, math.sqrt(max(sum_xx / total - x * x, sum_yy / total - y * y, 0.0))
+
+
+@kernel
+def motion_inside(motion: Floats, rows: Indices, crop: Crop) -> Floats:
+    """How much moved within `crop` in each of `rows`. The first counts for nothing."""
+    height, width = motion.shape[1:]
+    across = _bell(width, crop.x / CELL - 0.5, crop.side / CELL / 3)
+    down = _bell(height, crop.y / CELL - 0.5, crop.side / CELL / 3)
+    weights = (down.reshape(-1, 1) * across).ravel()
+    cells = motion.reshape(len(motion), -1)
+    amounts = np.zeros(len(rows), np.float32)
+    for k in range(1, len(rows)):
+        moved, total = cells[rows[k]], np.float32(0)
+        for i in range(len(moved)):
+            total += weights[i] * moved[i]
+        amounts[k] = total
+    return amounts

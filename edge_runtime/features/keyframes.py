@@ -1,0 +1,29 @@
+"""The `edge` preset's keyframes: the moments that cut a window into spans of equal motion."""
+
+import numpy as np
+
+from edge_runtime.arrays import Floats, Seconds
+from edge_runtime.jit import kernel
+
+
+@kernel
+def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
+    """Where the running total of `amounts` reaches each of `shares`, which rise from 0 to 1.
+
+    A cut at 2.25 is a quarter of the way from row 2 to row 3, so the cuts do not depend on the
+    frame rate. Rows count by the square root of their motion: the amount is an area times a
+    distance, and a whole arm would otherwise leave no keyframe for the fingers.
+    """
+    if len(amounts) < 2:
+        return np.zeros(len(shares))
+    weights = np.sqrt(amounts) + 1e-6
+    total = weights[1:].sum()
+    cuts = np.empty(len(shares))
+    row, before = 1, 0.0
+    for k in range(len(shares)):
+        wanted = shares[k] * total
+        while row < len(weights) - 1 and before + weights[row] < wanted:
+            before += weights[row]
+            row += 1
+        cuts[k] = row - 1 + min((wanted - before) / weights[row], 1.0)
+    return cuts

@@ -1,0 +1,18 @@
+"""How the runtime's kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, single-threaded, and cache the machine code on disk.
+
+    LLVM vectorises a loop only if numba need not test its indices for being negative. That is
+    why kernels loop from zero over slices, or use unsigned indices.
+    """
+    jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+    return cast(Function, jit(function))

@@ -1,0 +1,30 @@
+"""`export`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from edge_runtime.cli import PATH, require_extra
+
+
+@click.command()
+@click.argument("run", type=PATH)
+@click.option(
+    "--format", type=click.Choice(["tflite", "onnx"]), default="tflite", show_default=True
+)
+@click.option(
+    "--precision", type=click.Choice(["int8", "float32"]), default="int8", show_default=True
+)
+def export(run: Path, format: str, precision: str) -> None:
+    """Turn a run into the one file that a device needs."""
+    require_extra("train", "keras", "tensorflow", "onnx", "tf2onnx", "onnxruntime")
+    from calibration.run_folder import RunFolder
+    from train.backend import start_keras
+
+    RunFolder(run).summary()  # A wrong folder is refused before the wait for TensorFlow.
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    start_keras()
+    from export.exporter import export_run
+
+    click.echo(export_run(RunFolder(run), format, precision))

@@ -1,0 +1,56 @@
+"""Conversion to ONNX: float32, or int8 weights in the QDQ form."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import keras
+import onnx
+import tf2onnx
+from onnxruntime import quantization
+
+from edge_runtime.arrays import Floats
+from edge_runtime.features import Mosaics
+from edge_runtime.model import CARD_NAME, seal
+from edge_runtime.model_card import ModelCard
+from export.graph import calibration_feeds, traced
+
+OPSET = 17
+
+
+def to_onnx(network: keras.Model, card: ModelCard, windows: Sequence[Mosaics] | None) -> bytes:
+    """A model file, in int8 with ranges calibrated on `windows` if there are any."""
+    function = traced(network)
+    model, _ = tf2onnx.convert.from_function(function, function.input_signature, opset=OPSET)
+    converted: bytes = (_quantised(model, windows) if windows else model).SerializeToString()
+    # Protocol buffers merge when they are joined, which puts the card after all that it covers.
+    entry = onnx.StringStringEntryProto(key=CARD_NAME, value=seal(card, converted))
+    return converted + onnx.ModelProto(metadata_props=[entry]).SerializeToString()
+
+
+class _Reader(quantization.CalibrationDataReader):
+    def __init__(self, windows: Sequence[Mosaics]) -> None:
+        self._feeds = calibration_feeds(windows)
+
+    def get_next(self) -> dict[str, Floats] | None:
+        return next(self._feeds, None)
+
+
+def _quantised(model: onnx.ModelProto, windows: Sequence[Mosaics]) -> onnx.ModelProto:
+    with TemporaryDirectory() as folder:
+        raw, folded, quantised = (Path(folder, f"{step}.onnx") for step in range(3))
+        onnx.save(model, raw)
+        quantization.quant_pre_process(raw, folded, skip_symbolic_shape=True)
+        quantization.quantize_static(
+            folded,
+            quantised,
+            _Reader(windows),
+            quant_format=quantization.QuantFormat.QDQ,
+            per_channel=True,
+            # With int8 activations, ONNX Runtime on x86 leaves the convolutions in float.
+            activation_type=quantization.QuantType.QUInt8,
+            weight_type=quantization.QuantType.QInt8,
+            # Full 8-bit weights overflow the 16-bit sums of x86 processors that lack VNNI.
+            reduce_range=True,
+        )
+        return onnx.load(quantised)

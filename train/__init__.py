@@ -1,0 +1,1 @@
+"""Training: networks, augmentation, the loop and rendered gestures. Needs the train extra."""

@@ -1,0 +1,56 @@
+"""Changes to a window that leave its label true.
+
+Nothing is flipped or played backwards, and turns are slight: a swipe keeps its direction.
+"""
+
+import cv2
+import numpy as np
+
+from edge_runtime.arrays import Floats
+from edge_runtime.features import Window, mosaics
+from edge_runtime.features.mosaics import Variation
+from edge_runtime.settings import Settings
+
+MOST_TURN_RADIANS = 0.25
+
+
+def augmented(
+    window: Window, settings: Settings, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The window's two mosaics, a little different each time."""
+    if settings.preset == "paper":
+        appearance, motion = mosaics(window, settings)
+        kind, shift = random.integers(4), random.uniform(-0.1, 0.1, 2) * settings.keyframe_pixels
+        return (
+            _as_published(appearance.astype(np.float32), kind, shift, random),
+            _as_published(motion.astype(np.float32), kind, shift, random),
+        )
+    drawn = mosaics(window, settings, random_variation(settings.keyframes, random))
+    appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)
+    contrast, vigour = np.exp(random.normal(0, 0.18, 2))
+    appearance *= contrast
+    motion *= np.array([vigour, vigour, vigour, 1], np.float32)
+    return appearance, motion
+
+
+def random_variation(keyframes: int, random: np.random.Generator) -> Variation:
+    """A shifted, zoomed, stretched and turned crop, with uneven keyframes and another tempo."""
+    turn = np.clip(random.normal(0, 0.12), -MOST_TURN_RADIANS, MOST_TURN_RADIANS)
+    zoom, stretch, tempo = np.exp(random.normal(0, (0.15, 0.08, 0.15)))
+    cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
+    right, down = random.normal(0, 0.07, 2)
+    reframe = [[cos * stretch, -sin / stretch, right], [sin * stretch, cos / stretch, down]]
+    shares = np.linspace(0, 1, keyframes + 1)
+    shares[1:-1] += random.uniform(-0.3, 0.3, keyframes - 1) / keyframes
+    return Variation(np.array(reframe), shares, float(tempo))
+
+
+def _as_published(mosaic: Floats, kind: int, shift: Floats, random: np.random.Generator) -> Floats:
+    """One of the paper's four forms: as it is, blurred, noisy or shifted."""
+    if kind == 1:
+        return np.asarray(cv2.GaussianBlur(mosaic, (5, 5), 0))
+    if kind == 2:
+        return mosaic + 8 * random.standard_normal(mosaic.shape, np.float32)
+    if kind == 3:
+        return np.asarray(cv2.warpAffine(mosaic, np.c_[np.eye(2), shift], mosaic.shape[1::-1]))
+    return mosaic

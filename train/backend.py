@@ -1,0 +1,73 @@
+"""All that depends on which of Keras's backends is in use, and on the hardware under it."""
+
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+
+from llvmlite import binding
+
+from calibration.hardware import cpu_name
+
+
+@contextmanager
+def library_chatter_hidden() -> Iterator[None]:
+    """Hide what TensorFlow and the converters print. Their C++ ignores Python's log levels."""
+    streams = {1: os.dup(1), 2: os.dup(2)}
+    with TemporaryFile() as sink, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            sys.stdout.flush()
+            for number in streams:
+                os.dup2(sink.fileno(), number)
+            yield
+        finally:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            for number, original in streams.items():
+                os.dup2(original, number)
+                os.close(original)
+
+
+def start_keras() -> str:
+    """Load Keras quietly, make it repeatable, and name the device that it will use."""
+    with library_chatter_hidden():
+        import keras
+
+        backend = keras.backend.backend()
+        if backend == "tensorflow":
+            import tensorflow as tf
+
+            tf.config.experimental.enable_op_determinism()
+        gpu = gpu_name()
+    return f"{'GPU ' + gpu if gpu else 'CPU ' + cpu_name()} ({backend})"
+
+
+def gpu_name() -> str | None:
+    import keras
+
+    backend = keras.backend.backend()
+    if backend == "jax":
+        import jax
+
+        return None if jax.default_backend() == "cpu" else str(jax.devices()[0].device_kind)
+    if backend == "torch":
+        import torch
+
+        return str(torch.cuda.get_device_name()) if torch.cuda.is_available() else None
+    import tensorflow as tf
+
+    for gpu in tf.config.list_physical_devices("GPU"):
+        return str(tf.config.experimental.get_device_details(gpu).get("device_name", gpu.name))
+    return None
+
+
+def training_precision() -> str:
+    """bfloat16 where TensorFlow has CPU instructions for it, which about doubles the speed."""
+    import keras
+
+    native = binding.get_host_cpu_features().get("avx512bf16", False)
+    on_cpu = keras.backend.backend() == "tensorflow" and not gpu_name()
+    return "mixed_bfloat16" if native and on_cpu else "float32"

@@ -1,0 +1,160 @@
+"""The training loop, in backend-neutral Keras.
+
+Every batch is a function of the seed and the step, so a resumed run ends where an unbroken one
+would have.
+"""
+
+import json
+import logging
+import math
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+from tqdm import tqdm
+
+from calibration.run_folder import Samples, reading
+from edge_runtime.errors import GestureError
+from edge_runtime.files import replacing
+from train.backend import library_chatter_hidden, training_precision
+from train.batches import Batch, Sampler
+from train.network import build_network, copy_weights
+from train.plan import Plan
+from train.samples import plain_samples, predicted
+
+log = logging.getLogger(__name__)
+
+BATCH_SIZES = {"edge": 32, "paper": 8}
+PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.05
+LABEL_SMOOTHING = 0.1
+STREAM_LOSS_WEIGHT = 0.5
+"""Each stream also answers alone, so that neither leans on the other."""
+HELD_OUT_SHARE = 0.6
+"""The share of the steps taken before borrowed validation clips go back into training."""
+ROUNDS = 15
+"""How often a run is measured and checkpointed."""
+
+
+@dataclass
+class History:
+    steps: list[int] = field(default_factory=list)
+    loss: list[float] = field(default_factory=list)
+    validation_accuracy: list[float] = field(default_factory=list)
+    validation_outputs: list[list[float]] = field(default_factory=list)
+    """From the last time that the validation clips were still unseen."""
+
+
+def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
+    """Train, or carry on from `checkpoint`, and return the network in its float32 form."""
+    keras.utils.set_random_seed(plan.seed)
+    network, learner = build_network(plan.settings, len(plan.labels)), _learner(plan)
+    history = _restore(checkpoint, learner, plan) if checkpoint.exists() else History()
+    validation = plain_samples(plan.validation, plan)
+    turn = round(HELD_OUT_SHARE * plan.steps) if plan.learn_validation else plan.steps
+    held_out, everything = (
+        Sampler(examples, plan.labels, plan.settings)
+        for examples in (plan.train, plan.train + plan.validation)
+    )
+
+    def batch(step: int) -> Batch:
+        sampler = held_out if step < turn else everything
+        return sampler.draw(
+            BATCH_SIZES[plan.settings.preset], np.random.default_rng([plan.seed, step])
+        )
+
+    stops = {turn, *np.linspace(0, plan.steps, ROUNDS + 1).round().astype(int)}
+    done = history.steps[-1] if history.steps else 0
+    with (
+        ThreadPoolExecutor(1) as pool,
+        tqdm(range(done, plan.steps), "Training", plan.steps, initial=done, disable=None) as steps,
+    ):
+        upcoming = pool.submit(batch, done)
+        for step in steps:
+            current, upcoming = upcoming.result(), pool.submit(batch, step + 1)
+            learner.optimizer.learning_rate = learning_rate(step, turn, plan.steps)
+            with library_chatter_hidden() if step == done else nullcontext():
+                loss = learner.train_on_batch(current.inputs, current.targets)
+            if step + 1 in stops:
+                copy_weights(learner, network)
+                note = _measure(
+                    history, step + 1, loss, network, validation if step < turn else None
+                )
+                learner.reset_metrics()
+                _save(checkpoint, learner, plan, history)
+                steps.write(f"Step {step + 1} of {plan.steps}: {note}", sys.stderr)
+    copy_weights(learner, network)
+    return network, history
+
+
+def learning_rate(step: int, turn: int, steps: int) -> float:
+    """One warm-up and cosine decay until `turn`, then a lower one to the end."""
+    start, end, peak = (0, turn, PEAK_RATE) if step < turn else (turn, steps, 0.7 * PEAK_RATE)
+    progress = (step - start + 0.5) / (end - start)
+    return peak * min(10 * progress, 1) * (1 + math.cos(math.pi * progress)) / 2
+
+
+def _learner(plan: Plan) -> keras.Model:
+    keras.config.set_dtype_policy(training_precision())
+    learner = build_network(plan.settings, len(plan.labels), training=True)
+    keras.config.set_dtype_policy("float32")
+    learner.compile(keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY), _loss)
+    learner.optimizer.build(learner.trainable_variables)
+    return learner
+
+
+def _loss(targets: Any, logits: Any) -> Any:
+    """Cross-entropy of the label, fused and for each stream, and of whether a gesture ended."""
+    count = targets.shape[1] - 2
+    labels, ended, ended_known = targets[:, :count], targets[:, count], targets[:, count + 1]
+    smooth = (1 - LABEL_SMOOTHING) * labels + LABEL_SMOOTHING * ops.mean(labels, 1, keepdims=True)
+    fused, appearance, motion = (
+        -ops.sum(smooth * ops.log_softmax(logits[:, first : first + count]), 1)
+        for first in (0, count + 1, 2 * count + 1)
+    )
+    ending = ended_known * ops.binary_crossentropy(ended, logits[:, count], from_logits=True)
+    return fused + ending + STREAM_LOSS_WEIGHT * (appearance + motion)
+
+
+def _measure(
+    history: History, step: int, loss: float, network: keras.Model, validation: Samples | None
+) -> str:
+    history.steps.append(step)
+    history.loss.append(float(loss))
+    if validation is None:
+        return f"loss {loss:.3f}, learning from the validation clips too"
+    outputs = predicted(network, validation).outputs
+    accuracy = float((outputs[:, :-1].argmax(axis=1) == validation.labels).mean())
+    history.validation_accuracy.append(accuracy)
+    history.validation_outputs = outputs.tolist()
+    return f"loss {loss:.3f}, validation accuracy {accuracy:.1%}"
+
+
+def _state(learner: keras.Model) -> list[keras.Variable]:
+    """Weights, dropout's random state and the optimiser's moments."""
+    return [*learner.variables, *learner.optimizer.variables]
+
+
+def _save(checkpoint: Path, learner: keras.Model, plan: Plan, history: History) -> None:
+    values = [ops.convert_to_numpy(variable) for variable in _state(learner)]
+    with replacing(checkpoint) as draft:
+        np.savez(draft, *values, plan=plan.digest(), history=json.dumps(asdict(history)))
+
+
+def _restore(checkpoint: Path, learner: keras.Model, plan: Plan) -> History:
+    with reading(checkpoint), np.load(checkpoint) as saved:
+        if str(saved["plan"]) != plan.digest():
+            raise GestureError(
+                "this unfinished run began with other clips or options. Repeat those to resume "
+                "it, delete this file to start again, or choose another --out."
+            )
+        for number, variable in enumerate(_state(learner)):
+            variable.assign(saved[f"arr_{number}"])
+        history = History(**json.loads(str(saved["history"])))
+    log.info("Resuming from step %d.", history.steps[-1])
+    return history

@@ -1,0 +1,120 @@
+"""From a data set to what will be trained: its settings, labels and splits. Needs no Keras."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from calibration.dataset import Clip, load_clips
+from calibration.splits import hold_out
+from edge_runtime.errors import GestureError, about
+from edge_runtime.model_card import NONE
+from edge_runtime.settings import PRESETS, Settings
+from train import pace
+from train.cache import extract
+from train.examples import Example, examples_of
+
+log = logging.getLogger(__name__)
+
+VALIDATION_SHARE = 0.2
+MOST_LABELS = 1000
+
+
+@dataclass(frozen=True)
+class Options:
+    preset: str = "edge"
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the preset's settings. The rate and the window come from the clips otherwise."""
+    seed: int = 0
+    steps: int | None = None
+    test_share: float = 0.0
+    by_clip: bool = False
+    mirror: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    labels: tuple[str, ...]
+    train: list[Example]
+    validation: list[Example]
+    test: list[Example]
+    learn_validation: bool
+    """Whether validation clips were only borrowed from training, and go back once scored."""
+    skipped: list[str]
+    seed: int
+    steps: int
+
+    def digest(self) -> str:
+        """Equal for two plans only if they train the same model."""
+        splits = [
+            [(one.source.file.name, one.label, one.span) for one in split]
+            for split in (self.train, self.validation)
+        ]
+        parts = self.settings, splits, self.learn_validation, self.seed, self.steps
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def make_plan(data: Path, cache: Path, options: Options) -> Plan:
+    settings = PRESETS[options.preset].changed(options.changes)
+    clips = load_clips(data, options.mirror)
+    with about(data):
+        _labels_of([clip for clip in clips if clip.split != "test"])
+        if options.test_share:
+            if any(clip.split == "test" for clip in clips):
+                raise GestureError("it has a test split already. Leave out --test-share.")
+            clips = hold_out(clips, "test", options.test_share, options.seed, options.by_clip)
+    if "frames_per_second" not in options.changes:
+        usable = [clip for clip in clips if clip.split != "test"]
+        rate = pace.analysis_rate(usable, settings.frames_per_second)
+        settings = replace(settings, frames_per_second=rate)
+
+    log.info("Extracting features from %d clips into %s.", len(clips), cache)
+    sources, skipped = extract(clips, settings, cache)
+    for problem in skipped:
+        log.warning("Skipped %s", problem)
+    clips = [source.clip for source in sources]
+    borrowed = not any(clip.split == "val" for clip in clips)
+    with about(data):
+        labels = _labels_of([clip for clip in clips if clip.split in ("", "train")])
+        if borrowed:
+            clips = hold_out(clips, "val", VALIDATION_SHARE, options.seed, options.by_clip)
+        splits: dict[str, list[Example]] = {"train": [], "val": [], "test": []}
+        for clip, source in zip(clips, sources, strict=True):
+            splits[clip.split or "train"] += examples_of([source])
+        if unknown := sorted({one.label for one in splits["val"] + splits["test"]} - set(labels)):
+            raise GestureError(f"{unknown[0]} has no clips to train on. Move some to train.")
+        if not splits["val"]:
+            raise GestureError("one stream leaves nothing to validate on. Add a second.")
+
+    learnt = splits["train"] + (splits["val"] if borrowed else [])
+    if "window_seconds" not in options.changes:
+        settings = replace(settings, window_seconds=pace.window_seconds(learnt))
+    steps = options.steps or _default_steps(settings, len(learnt))
+    return Plan(settings, labels, *splits.values(), borrowed, skipped, options.seed, steps)
+
+
+def _labels_of(clips: list[Clip]) -> tuple[str, ...]:
+    """The labels of training clips, if there are enough of both to learn from."""
+    named = [one for clip in clips for one in (clip, *(clip.spans or ()))]
+    counts = Counter(one.label for one in named)
+    if not 2 <= len(counts) <= MOST_LABELS:
+        raise GestureError(
+            f"training takes 2 to {MOST_LABELS} labels, and the usable clips have {len(counts)}. "
+            f"A label is a gesture's name, or {NONE} for ordinary activity."
+        )
+    for one in named:
+        if counts[one.label] == 1 and one.label != NONE:
+            where = f" ({one})" if isinstance(one, Clip) else ""
+            raise GestureError(
+                f"{one.label} has one usable clip to train on{where}. Record at least two, "
+                "and about ten for good results."
+            )
+    return tuple(sorted(counts))
+
+
+def _default_steps(settings: Settings, examples: int) -> int:
+    return max(900, 4 * examples) if settings.preset == "edge" else 500
