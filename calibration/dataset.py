@@ -34,6 +34,8 @@ class Span:
     label: str
     start: float
     end: float
+    known: float | None = None
+    """When a gesture that may go on and on, such as a wave, has gone on long enough to count."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """How the runtime's kernels are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,5 +15,8 @@ def kernel(function: Function) -> Function:
     LLVM vectorises a loop only if numba need not test its indices for being negative. That is
     why kernels loop from zero over slices, or use unsigned indices.
     """
-    jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-    return cast(Function, jit(function))
+    jit = partial(numba.njit, function, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return cast(Function, jit(cache=True))
+    except RuntimeError:  # No folder is writable, so it is compiled at every start.
+        return cast(Function, jit())

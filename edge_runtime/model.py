@@ -8,7 +8,7 @@ import hashlib
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from edge_runtime.engines import Engine, LiteRtEngine, OnnxEngine
@@ -18,6 +18,8 @@ from edge_runtime.model_card import ModelCard
 from edge_runtime.sources import TimedFrames
 
 CARD_NAME = "edge-gesture.json"
+BUNDLED_MODEL = Path(__file__).with_name("bundled") / "starter.int8.tflite"
+BUNDLED_STREAM = BUNDLED_MODEL.with_name("sample.mp4")
 LARGEST_BYTES = 500_000_000
 
 _REMEDY = "Copy it again, or make one with `edge-gesture export`."
@@ -27,6 +29,8 @@ _REMEDY = "Copy it again, or make one with `edge-gesture export`."
 class Model:
     card: ModelCard
     engine: Engine
+    network: bytes = field(repr=False)
+    """The file without its card."""
 
     @classmethod
     def open(cls, path: str | Path) -> "Model":
@@ -37,16 +41,17 @@ class Model:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
-        tflite = data[4:8] == b"TFL3"
+        tflite = _is_tflite(data)
         if not tflite and CARD_NAME.encode() not in data:
             raise GestureError(f"this is not an edge-gesture model, or it is cut off. {_REMEDY}")
         try:
             if tflite:
                 # LiteRT can crash on a damaged network, so the checksum comes first.
                 card, network = _unseal(zipfile.ZipFile(io.BytesIO(data)).read(CARD_NAME), data)
-                return cls(card, LiteRtEngine(network))
+                return cls(card, LiteRtEngine(network), network)
             engine = OnnxEngine(data)
-            return cls(_unseal(engine.metadata[CARD_NAME], data)[0], engine)
+            card, network = _unseal(engine.metadata[CARD_NAME], data)
+            return cls(card, engine, network)
         except GestureError:
             raise
         except Exception as error:  # Each library has its own exceptions for a bad file.
@@ -61,17 +66,29 @@ class Model:
         return self.card.labels[probabilities.argmax()], float(probabilities.max())
 
 
-def seal(card: ModelCard, network: bytes) -> str:
-    """The text to store after `network`."""
-    return card.to_json(network_bytes=len(network), sha256=_checksum(card, network))
-
-
-def with_card(tflite: bytes, card: ModelCard) -> bytes:
-    """A bare TFLite network as a model file."""
-    file = io.BytesIO(tflite)
+def with_card(network: bytes, card: ModelCard) -> bytes:
+    """A bare TFLite or ONNX network as a model file."""
+    text = card.to_json(network_bytes=len(network), sha256=_checksum(card, network)).encode()
+    if not _is_tflite(network):
+        # Protocol buffers merge when they are joined. Field 14 is `metadata_props`.
+        return network + _field(14, _field(1, CARD_NAME.encode()) + _field(2, text))
+    file = io.BytesIO(network)
     with zipfile.ZipFile(file, "a") as archive:
-        archive.writestr(zipfile.ZipInfo(CARD_NAME), seal(card, tflite))
+        archive.writestr(zipfile.ZipInfo(CARD_NAME), text)
     return file.getvalue()
+
+
+def _is_tflite(data: bytes) -> bool:
+    return data[4:8] == b"TFL3"
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A length-delimited protocol buffer field."""
+    head, length = [number << 3 | 2], len(content)
+    while length > 127:
+        head.append(length & 127 | 128)
+        length >>= 7
+    return bytes([*head, length]) + content
 
 
 def _unseal(text: str | bytes, data: bytes) -> tuple[ModelCard, bytes]:

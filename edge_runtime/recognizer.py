@@ -1,28 +1,37 @@
 """Frames in, events out."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from edge_runtime.arrays import Image
-from edge_runtime.features import Analyser, mosaics
-from edge_runtime.features.activity import activity
-from edge_runtime.model import Model
-from edge_runtime.spotter import Event, Spotter
-
-HOP_SECONDS = 0.2
-"""How often the network looks at the window while something moves."""
-SETTLE_SECONDS = 0.5
-"""How long it keeps looking once everything is still."""
+from edge_runtime.model import BUNDLED_MODEL, Model
+from edge_runtime.rules import Rules
+from edge_runtime.spotter import Event, Look, Spotter
+from edge_runtime.watcher import Moments, Watcher
 
 
 class Recognizer:
-    """Recognises gestures in one stream of frames. Use it from one thread at a time."""
+    """Recognises gestures in one stream of frames. Use it from one thread at a time.
 
-    def __init__(self, model: str | Path | Model) -> None:
+    Only `gestures` fire, if they are given, and never within `cooldown_seconds` of each other.
+    With a `wake` gesture, they fire only within `awake_seconds` of it or of the last event.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | Model = BUNDLED_MODEL,
+        *,
+        gestures: Collection[str] | None = None,
+        cooldown_seconds: float = 0.0,
+        wake: str | None = None,
+        awake_seconds: float = 5.0,
+    ) -> None:
         self.model = model if isinstance(model, Model) else Model.open(model)
+        known = self.model.card.thresholds
+        self._rules = Rules(known, gestures, cooldown_seconds, wake, awake_seconds)
         self.reset()
 
     def push(self, frame: Image, seconds: float) -> list[Event]:
@@ -36,34 +45,28 @@ class Recognizer:
             raise ValueError(f"Expected a BGR uint8 frame of shape (H, W, 3), not {found}.")
         if not math.isfinite(seconds):
             raise ValueError(f"Expected a time in seconds, not {seconds}.")
-        if not self._analyser or frame.shape != self._analyser.frame_shape or seconds < self._now:
+        analyser = self.watcher.analyser
+        if seconds < self._now or (analyser and frame.shape != analyser.frame_shape):
             self.reset()
-            self._analyser = Analyser(frame.shape, self.model.card.settings)
-            self._analyser.push(np.ascontiguousarray(frame), seconds)
-            self._now = seconds
-            return []
         self._now = seconds
-        # A source may skip frames while the scene is still. Those looks come first.
-        events = self._look_until(seconds - HOP_SECONDS / 2)
-        if self._analyser.push(np.ascontiguousarray(frame), seconds) is not None:
-            self._last_motion = seconds
-            self._next_look = min(self._next_look, seconds + HOP_SECONDS)
-        if self._next_look <= seconds + 0.01:
-            events += self._look(seconds)
-        return events
+        return self._judge(self.watcher.push(np.ascontiguousarray(frame), float(seconds)))
 
     def flush(self) -> list[Event]:
         """End the stream, and return the events that were waiting for it to settle."""
-        events = self._look_until(self._now + SETTLE_SECONDS + HOP_SECONDS)
+        events = self._judge(self.watcher.flush())
         self.reset()
         return events
 
     def reset(self) -> None:
         """Forget the stream so far, and any gesture that was under way."""
-        self._analyser: Analyser | None = None
         self._spotter = Spotter(self.model.card)
-        self._now = self._last_motion = -math.inf
-        self._next_look = math.inf
+        self.watcher = Watcher(self.model, self._spotter.wants)
+        self._rules.reset()
+        self._now = -math.inf
+        self.looks: list[Look] = []
+        """What the network made of the latest window."""
+        self.held_back: tuple[Event, str] | None = None
+        """The latest event that a rule stopped, and why."""
 
     def events(self, frames: Iterable[tuple[Image, float]]) -> Iterator[Event]:
         """Push a whole source of timed frames, then flush."""
@@ -71,23 +74,20 @@ class Recognizer:
             yield from self.push(frame, seconds)
         yield from self.flush()
 
-    def _look_until(self, seconds: float) -> list[Event]:
-        events = []
-        while self._next_look < seconds:
-            events += self._look(self._next_look)
-        return events
+    def warm_up(self) -> None:
+        """Load or compile every kernel now, so that the first gesture does not wait for them."""
+        frames = np.zeros((4, 48, 64, 3), np.uint8)
+        for number, frame in enumerate(frames):
+            frame[16:32, 8 * number : 8 * number + 16] = 255
+        self.model.classify((frame, number / 2) for number, frame in enumerate(frames))
+        list(self.events((frame, number / 2) for number, frame in enumerate(frames)))
 
-    def _look(self, end: float) -> list[Event]:
-        assert self._analyser
-        if end - self._last_motion > SETTLE_SECONDS:
-            self._next_look = math.inf
-            self._spotter.rest()
-            return []
-        self._next_look += HOP_SECONDS
-        window = self._analyser.window(end)
-        moved = activity(window)
-        if not self._spotter.wants(moved):
-            return []
-        outputs = self.model.engine(mosaics(window, self.model.card.settings))
-        event = self._spotter.judge(outputs, moved, self._now)
-        return [event] if event else []
+    def _judge(self, moments: Moments) -> list[Event]:
+        events = []
+        for seconds, self.looks in moments:
+            if event := self._spotter.judge(self.looks, seconds):
+                if objection := self._rules.objection(event):
+                    self.held_back = event, objection
+                else:
+                    events.append(event)
+        return events

@@ -66,7 +66,7 @@ class Settings:
     flow_pixels: int = 72
     """The short side of the picture on which flow is solved."""
     keyframes: int = 5
-    keyframe_pixels: int = 48
+    keyframe_pixels: int = 32
     """The side of each square keyframe in a mosaic."""
     flow: FlowSettings = FlowSettings()
 
@@ -79,8 +79,10 @@ class Settings:
             window_seconds=(0.3, 10.0),
             flow_pixels=(32, 480),
             keyframes=(2, 12),
-            keyframe_pixels=(24, 256),
+            keyframe_pixels=(16, 256),
         )
+        if self.preset == "edge" and self.keyframe_pixels % 16:
+            raise GestureError(f"keyframe_pixels must be a multiple of 16, not {self.keyframe_pixels}.")
         if self.flow_pixels % 4:
             raise GestureError(f"flow_pixels must be a multiple of 4, not {self.flow_pixels}.")
 

@@ -1,7 +1,9 @@
 """Scores over time to events: one for each gesture, however many windows show it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +29,14 @@ class Event:
     """When it fired."""
 
 
+class Look(NamedTuple):
+    """What the network made of one mover in a window."""
+
+    scores: Floats
+    """For each label, the probability that it was shown and has just ended."""
+    activity: Activity
+
+
 class Spotter:
     def __init__(self, card: ModelCard) -> None:
         self._card = card
@@ -35,30 +45,24 @@ class Spotter:
         self._used_until = -math.inf
 
     def wants(self, activity: Activity) -> bool:
-        """Whether the network's answer for this window could change anything."""
-        if activity.total <= self._card.least_motion:
-            self.rest()
-            return False
+        """Whether the network's answer for this mover could change anything."""
         return self._held is not None or self._is_fresh(activity)
 
-    def judge(self, outputs: Floats, activity: Activity, now: float) -> Event | None:
-        """The event, if any, that the network's `outputs` for a window amount to."""
-        scores = outputs[:-1] * outputs[-1]
-        if self._held is not None and scores[self._held] >= RELEASE:
-            self._used_until = float(activity.times[-1])
+    def judge(self, looks: Sequence[Look], now: float) -> Event | None:
+        """The event, if any, that the looks at one window amount to."""
+        if self._held is not None and any(look.scores[self._held] >= RELEASE for look in looks):
+            self._used_until = float(looks[0].activity.times[-1])
             return None
-        self.rest()
-        best = int((scores - self._thresholds).argmax())
-        if scores[best] < self._thresholds[best] or not self._is_fresh(activity):
-            return None
-        start = max(activity.time_at(0.02), self._used_until)
-        end = max(activity.time_at(0.98), start)
-        self._held, self._used_until = best, float(activity.times[-1])
-        return Event(self._card.labels[best], float(scores[best]), start, end, now)
-
-    def rest(self) -> None:
-        """Note that whatever gesture was under way is over."""
         self._held = None
+        for look in looks:
+            scores, moved = look.scores, look.activity
+            best = int((scores - self._thresholds).argmax())
+            if scores[best] >= self._thresholds[best] and self._is_fresh(moved):
+                start = max(moved.time_at(0.02), self._used_until)
+                end = max(moved.time_at(0.98), start)
+                self._held, self._used_until = best, float(moved.times[-1])
+                return Event(self._card.labels[best], float(scores[best]), start, end, now)
+        return None
 
     def _is_fresh(self, activity: Activity) -> bool:
         return activity.share_after(self._used_until) >= FRESH_SHARE

@@ -10,7 +10,7 @@ from calibration.run_folder import RunFolder, Samples, reading
 from edge_runtime.errors import GestureError
 from edge_runtime.files import write_whole
 from edge_runtime.model import Model
-from train.backend import library_chatter_hidden
+from edge_runtime.chatter import chatter_hidden
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ def export_run(run: RunFolder, format: str, precision: str) -> Path:
     if not run.network.exists():
         raise GestureError(f"{run.network}: it is missing. Run the same `train` command again.")
     log.info("Converting to %s %s.", precision, format)
-    with library_chatter_hidden():
+    with chatter_hidden():
         with reading(run.network):
             network = keras.saving.load_model(run.network, compile=False)
         # Ranges come from every other window, so the check includes some that set none.

@@ -11,7 +11,7 @@ from onnxruntime import quantization
 
 from edge_runtime.arrays import Floats
 from edge_runtime.features import Mosaics
-from edge_runtime.model import CARD_NAME, seal
+from edge_runtime.model import with_card
 from edge_runtime.model_card import ModelCard
 from export.graph import calibration_feeds, traced
 
@@ -22,10 +22,7 @@ def to_onnx(network: keras.Model, card: ModelCard, windows: Sequence[Mosaics] | 
     """A model file, in int8 with ranges calibrated on `windows` if there are any."""
     function = traced(network)
     model, _ = tf2onnx.convert.from_function(function, function.input_signature, opset=OPSET)
-    converted: bytes = (_quantised(model, windows) if windows else model).SerializeToString()
-    # Protocol buffers merge when they are joined, which puts the card after all that it covers.
-    entry = onnx.StringStringEntryProto(key=CARD_NAME, value=seal(card, converted))
-    return converted + onnx.ModelProto(metadata_props=[entry]).SerializeToString()
+    return with_card((_quantised(model, windows) if windows else model).SerializeToString(), card)
 
 
 class _Reader(quantization.CalibrationDataReader):

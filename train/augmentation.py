@@ -28,9 +28,23 @@ def augmented(
     drawn = mosaics(window, settings, random_variation(settings.keyframes, random))
     appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)
     contrast, vigour = np.exp(random.normal(0, 0.18, 2))
-    appearance *= contrast
+    # A hand may as well be darker than its background as lighter.
+    appearance *= -contrast if random.random() < 0.3 else contrast
     motion *= np.array([vigour, vigour, vigour, 1], np.float32)
+    for mosaic in (appearance, motion):
+        if random.random() < 0.3:
+            _hide_a_patch(mosaic, random)
     return appearance, motion
+
+
+def _hide_a_patch(mosaic: Floats, random: np.random.Generator) -> None:
+    """Blank the same small part of every keyframe, so that no one detail is relied on."""
+    side = len(mosaic)
+    (top, left), (tall, wide) = (
+        random.integers(3 * side // 4, size=2),
+        random.integers(side // 6, 3 * side // 7, 2),
+    )
+    mosaic.reshape(side, -1, side, mosaic.shape[2])[top : top + tall, :, left : left + wide, :3] = 0
 
 
 def random_variation(keyframes: int, random: np.random.Generator) -> Variation:

@@ -1,39 +1,14 @@
 """All that depends on which of Keras's backends is in use, and on the hardware under it."""
 
-import os
-import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryFile
-
 from llvmlite import binding
 
 from calibration.hardware import cpu_name
-
-
-@contextmanager
-def library_chatter_hidden() -> Iterator[None]:
-    """Hide what TensorFlow and the converters print. Their C++ ignores Python's log levels."""
-    streams = {1: os.dup(1), 2: os.dup(2)}
-    with TemporaryFile() as sink, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            sys.stdout.flush()
-            for number in streams:
-                os.dup2(sink.fileno(), number)
-            yield
-        finally:
-            sys.stdout.flush()
-            sys.stderr.flush()
-            for number, original in streams.items():
-                os.dup2(original, number)
-                os.close(original)
+from edge_runtime.chatter import chatter_hidden
 
 
 def start_keras() -> str:
     """Load Keras quietly, make it repeatable, and name the device that it will use."""
-    with library_chatter_hidden():
+    with chatter_hidden():
         import keras
 
         backend = keras.backend.backend()

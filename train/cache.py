@@ -5,7 +5,7 @@ Training maps a track's file only while it cuts a window, so memory does not gro
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
@@ -27,10 +27,9 @@ from edge_runtime.sources.recordings import frame_files
 class Analysed:
     clip: Clip
     seconds: float
-    file: Path
-
-    def track(self) -> Track:
-        return _read(self.file)[0]
+    key: str
+    """Equal for two clips only if their tracks are."""
+    track: Callable[[], Track]
 
 
 def extract(
@@ -43,13 +42,13 @@ def extract(
             with about(clip):
                 file = folder / f"{_key(clip, settings)}.npy"
                 try:
-                    return Analysed(clip, _read(file)[1], file)
+                    return _cached(clip, _read(file)[1], file)
                 except (OSError, EOFError, ValueError):
                     track, seconds = analyse_clip(clip.frames(), settings)
         except GestureError as problem:
             return str(problem)
         _write(file, track, seconds)
-        return Analysed(clip, seconds, file)
+        return _cached(clip, seconds, file)
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
@@ -59,6 +58,10 @@ def extract(
         pool.shutdown(cancel_futures=True)
     problems = [result for result in results if isinstance(result, str)]
     return [result for result in results if isinstance(result, Analysed)], problems
+
+
+def _cached(clip: Clip, seconds: float, file: Path) -> Analysed:
+    return Analysed(clip, seconds, file.stem, lambda: _read(file)[0])
 
 
 def _write(file: Path, track: Track, seconds: float) -> None:

@@ -45,16 +45,18 @@ def _parse_changes(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]
 )
 @click.option("--cache", type=PATH, help="Where to keep features.  [default: OUT/../feature-cache]")
 @mirror_option
-def train(data: Path, out: Path, cache: Path | None, **options: Any) -> None:
+def train(data: Path, out: Path, cache: Path | None, mirror: bool, **options: Any) -> None:
     """Train a model on a data set. Repeat the command to resume after an interruption."""
     require_extra("train", "keras", "tqdm", "jinja2", "matplotlib")
+    from calibration.dataset import load_clips
     from calibration.run_folder import RunFolder
     from train.backend import start_keras
     from train.plan import Options, make_plan
 
     run = RunFolder(out)
     run.require_unused()
-    plan = make_plan(data, cache or out.resolve().parent / "feature-cache", Options(**options))
+    cache = cache or out.resolve().parent / "feature-cache"
+    plan = make_plan(load_clips(data, mirror), cache, Options(name=str(data), **options))
     device = start_keras()
     from train.trainer import train_run
 

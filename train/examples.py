@@ -14,7 +14,7 @@ from calibration.dataset import Span
 from edge_runtime.features import Window
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.model_card import NONE
-from edge_runtime.recognizer import SETTLE_SECONDS
+from edge_runtime.watcher import SETTLE_SECONDS
 from train.cache import Analysed
 
 # In seconds after a gesture's end in a stream. Between these ranges either answer will do.
@@ -79,11 +79,11 @@ class Example:
 
     def _near_span(self, random: np.random.Generator) -> float:
         assert self.span
-        kind = random.random()
+        kind, known = random.random(), self.span.known or self.span.end
         if kind < 0.65:
-            return self.span.end + random.uniform(*DUE)
-        if kind < 0.85:
-            return random.uniform(self.span.start - 0.4, self.span.end + TOO_EARLY)
+            return random.uniform(known + DUE[0], self.span.end + DUE[1])
+        if kind < 0.87:
+            return random.uniform(self.span.start - 0.2, known + TOO_EARLY)
         return self.span.end + TOO_LATE + random.uniform(0, 0.9)
 
     def _while_moving(self, random: np.random.Generator) -> float:
@@ -109,10 +109,10 @@ def _stream_lesson(spans: Sequence[Span], start: float, end: float) -> Lesson:
     if not seen:
         return Lesson(start, end, NONE, False)
     for span in reversed(seen):
-        since = end - span.end
-        if DUE[0] <= since <= DUE[1]:
+        known = span.known or span.end
+        if known + DUE[0] <= end <= span.end + DUE[1]:
             return Lesson(start, end, span.label, True)
-        if TOO_EARLY < since < TOO_LATE:
+        if known + TOO_EARLY < end < span.end + TOO_LATE:
             return Lesson(start, end, span.label, None)
     whole = start <= seen[-1].start and seen[-1].end < end
     return Lesson(start, end, seen[-1].label if whole else None, False)

@@ -22,21 +22,20 @@ from tqdm import tqdm
 from calibration.run_folder import Samples, reading
 from edge_runtime.errors import GestureError
 from edge_runtime.files import replacing
-from train.backend import library_chatter_hidden, training_precision
-from train.batches import Batch, Sampler
+from edge_runtime.chatter import chatter_hidden
+from train.backend import training_precision
+from train.batches import Batches
 from train.network import build_network, copy_weights
 from train.plan import Plan
 from train.samples import plain_samples, predicted
+from train.weights import start_from
 
 log = logging.getLogger(__name__)
 
-BATCH_SIZES = {"edge": 32, "paper": 8}
-PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.05
+WEIGHT_DECAY = 0.05
 LABEL_SMOOTHING = 0.1
 STREAM_LOSS_WEIGHT = 0.5
 """Each stream also answers alone, so that neither leans on the other."""
-HELD_OUT_SHARE = 0.6
-"""The share of the steps taken before borrowed validation clips go back into training."""
 ROUNDS = 15
 """How often a run is measured and checkpointed."""
 
@@ -54,20 +53,11 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
     """Train, or carry on from `checkpoint`, and return the network in its float32 form."""
     keras.utils.set_random_seed(plan.seed)
     network, learner = build_network(plan.settings, len(plan.labels)), _learner(plan)
+    if plan.start:
+        start_from(plan.start, learner, plan.labels)
     history = _restore(checkpoint, learner, plan) if checkpoint.exists() else History()
     validation = plain_samples(plan.validation, plan)
-    turn = round(HELD_OUT_SHARE * plan.steps) if plan.learn_validation else plan.steps
-    held_out, everything = (
-        Sampler(examples, plan.labels, plan.settings)
-        for examples in (plan.train, plan.train + plan.validation)
-    )
-
-    def batch(step: int) -> Batch:
-        sampler = held_out if step < turn else everything
-        return sampler.draw(
-            BATCH_SIZES[plan.settings.preset], np.random.default_rng([plan.seed, step])
-        )
-
+    turn, batch = plan.held_out_steps, Batches(plan).at
     stops = {turn, *np.linspace(0, plan.steps, ROUNDS + 1).round().astype(int)}
     done = history.steps[-1] if history.steps else 0
     with (
@@ -77,8 +67,8 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
         upcoming = pool.submit(batch, done)
         for step in steps:
             current, upcoming = upcoming.result(), pool.submit(batch, step + 1)
-            learner.optimizer.learning_rate = learning_rate(step, turn, plan.steps)
-            with library_chatter_hidden() if step == done else nullcontext():
+            learner.optimizer.learning_rate = plan.peak_rate * rate_share(step, turn, plan.steps)
+            with chatter_hidden() if step == done else nullcontext():
                 loss = learner.train_on_batch(current.inputs, current.targets)
             if step + 1 in stops:
                 copy_weights(learner, network)
@@ -89,19 +79,21 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
                 _save(checkpoint, learner, plan, history)
                 steps.write(f"Step {step + 1} of {plan.steps}: {note}", sys.stderr)
     copy_weights(learner, network)
+    if not plan.steps:
+        _measure(history, 0, 0.0, network, validation)
     return network, history
 
 
-def learning_rate(step: int, turn: int, steps: int) -> float:
+def rate_share(step: int, turn: int, steps: int) -> float:
     """One warm-up and cosine decay until `turn`, then a lower one to the end."""
-    start, end, peak = (0, turn, PEAK_RATE) if step < turn else (turn, steps, 0.7 * PEAK_RATE)
+    start, end, peak = (0, turn, 1.0) if step < turn else (turn, steps, 0.7)
     progress = (step - start + 0.5) / (end - start)
     return peak * min(10 * progress, 1) * (1 + math.cos(math.pi * progress)) / 2
 
 
 def _learner(plan: Plan) -> keras.Model:
     keras.config.set_dtype_policy(training_precision())
-    learner = build_network(plan.settings, len(plan.labels), training=True)
+    learner = build_network(plan.settings, len(plan.labels), training=True, dropout=plan.dropout)
     keras.config.set_dtype_policy("float32")
     learner.compile(keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY), _loss)
     learner.optimizer.build(learner.trainable_variables)

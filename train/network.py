@@ -8,11 +8,12 @@ from edge_runtime.settings import Settings
 
 BLOCKS = ((32, (3, 7)), (64, (3, 5)), (128, (3, 3)))
 REDUCTION = 8
-DROPOUT = 0.3
-GRID, KEYFRAME_FEATURES, STREAM_FEATURES = 3, 64, 96
+GRID, KEYFRAME_FEATURES, STREAM_FEATURES = 2, 112, 80
 
 
-def build_network(settings: Settings, classes: int, training: bool = False) -> keras.Model:
+def build_network(
+    settings: Settings, classes: int, training: bool = False, dropout: float = 0.0
+) -> keras.Model:
     """Mosaics to `classes` probabilities, then the probability that a gesture has just ended.
 
     With `training`, it gives logits instead, followed by each stream's own class logits, and
@@ -21,7 +22,7 @@ def build_network(settings: Settings, classes: int, training: bool = False) -> k
     inputs = {
         name: keras.Input(shape, name=name) for name, shape in mosaic_shapes(settings).items()
     }
-    streams = {name: _stream(x, name, settings, training) for name, x in inputs.items()}
+    streams = {name: _stream(x, name, settings, training, dropout) for name, x in inputs.items()}
     fused = layers.Concatenate()(list(streams.values()))
     logits = layers.Dense(classes, name="classes", dtype="float32")(fused)
     ended = layers.Dense(1, name="ended", dtype="float32")(fused)
@@ -42,7 +43,9 @@ def copy_weights(source: keras.Model, target: keras.Model) -> None:
             layer.set_weights(source.get_layer(layer.name).get_weights())
 
 
-def _stream(x: KerasTensor, name: str, settings: Settings, training: bool) -> KerasTensor:
+def _stream(
+    x: KerasTensor, name: str, settings: Settings, training: bool, dropout: float
+) -> KerasTensor:
     edge = settings.preset == "edge"
     for number, (filters, kernel) in enumerate(BLOCKS, 1):
         stride = 2 if edge and number == 1 else 1
@@ -54,9 +57,9 @@ def _stream(x: KerasTensor, name: str, settings: Settings, training: bool) -> Ke
     else:
         x = layers.GlobalAveragePooling2D()(x)
         x = layers.Dense(256, activation="relu", name=f"{name}_dense1")(x)
-    x = layers.Dropout(DROPOUT)(x)
+    x = layers.Dropout(dropout)(x)
     x = layers.Dense(STREAM_FEATURES if edge else 256, activation="relu", name=f"{name}_dense2")(x)
-    return layers.Dropout(DROPOUT)(x)
+    return layers.Dropout(dropout)(x)
 
 
 def _convolve(

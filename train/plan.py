@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from calibration.dataset import Clip, load_clips
+from calibration.dataset import Clip
 from calibration.splits import hold_out
 from edge_runtime.errors import GestureError, about
 from edge_runtime.model_card import NONE
@@ -16,11 +16,17 @@ from edge_runtime.settings import PRESETS, Settings
 from train import pace
 from train.cache import extract
 from train.examples import Example, examples_of
+from train.rendered import RenderedMix
 
 log = logging.getLogger(__name__)
 
 VALIDATION_SHARE = 0.2
+HELD_OUT_SHARE = 0.6
+"""The share of the steps taken before borrowed validation clips go back into training."""
 MOST_LABELS = 1000
+
+PRETRAINED = Path(__file__).with_name("shipped") / "pretrained.npz"
+STARTER = PRETRAINED.with_name("starter.npz")
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,8 @@ class Options:
     steps: int | None = None
     test_share: float = 0.0
     by_clip: bool = False
-    mirror: bool = False
+    name: str = "the data set"
+    """What messages call the clips."""
 
 
 @dataclass(frozen=True)
@@ -41,27 +48,37 @@ class Plan:
     labels: tuple[str, ...]
     train: list[Example]
     validation: list[Example]
-    test: list[Example]
-    learn_validation: bool
+    test: list[Example] = field(default_factory=list)
+    learn_validation: bool = False
     """Whether validation clips were only borrowed from training, and go back once scored."""
-    skipped: list[str]
-    seed: int
-    steps: int
+    skipped: list[str] = field(default_factory=list)
+    seed: int = 0
+    steps: int = 0
+    peak_rate: float = 3e-3
+    dropout: float = 0.3
+    start: Path | None = None
+    """The weights to start from."""
+    rendered: RenderedMix | None = None
+
+    @property
+    def held_out_steps(self) -> int:
+        """How long the validation clips stay unseen."""
+        return round(HELD_OUT_SHARE * self.steps) if self.learn_validation else self.steps
 
     def digest(self) -> str:
         """Equal for two plans only if they train the same model."""
         splits = [
-            [(one.source.file.name, one.label, one.span) for one in split]
+            [(one.source.key, one.label, one.span) for one in split]
             for split in (self.train, self.validation)
         ]
-        parts = self.settings, splits, self.learn_validation, self.seed, self.steps
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+        start = self.start and self.start.name
+        recipe = self.learn_validation, self.seed, self.steps, self.peak_rate, start, self.rendered
+        return hashlib.sha256(repr((self.settings, splits, recipe)).encode()).hexdigest()
 
 
-def make_plan(data: Path, cache: Path, options: Options) -> Plan:
+def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
     settings = PRESETS[options.preset].changed(options.changes)
-    clips = load_clips(data, options.mirror)
-    with about(data):
+    with about(options.name):
         _labels_of([clip for clip in clips if clip.split != "test"])
         if options.test_share:
             if any(clip.split == "test" for clip in clips):
@@ -78,7 +95,7 @@ def make_plan(data: Path, cache: Path, options: Options) -> Plan:
         log.warning("Skipped %s", problem)
     clips = [source.clip for source in sources]
     borrowed = not any(clip.split == "val" for clip in clips)
-    with about(data):
+    with about(options.name):
         labels = _labels_of([clip for clip in clips if clip.split in ("", "train")])
         if borrowed:
             clips = hold_out(clips, "val", VALIDATION_SHARE, options.seed, options.by_clip)
@@ -94,7 +111,17 @@ def make_plan(data: Path, cache: Path, options: Options) -> Plan:
     if "window_seconds" not in options.changes:
         settings = replace(settings, window_seconds=pace.window_seconds(learnt))
     steps = options.steps or _default_steps(settings, len(learnt))
-    return Plan(settings, labels, *splits.values(), borrowed, skipped, options.seed, steps)
+    return Plan(
+        settings,
+        labels,
+        splits["train"],
+        splits["val"],
+        splits["test"],
+        borrowed,
+        skipped,
+        options.seed,
+        steps,
+    )
 
 
 def _labels_of(clips: list[Clip]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from calibration.run_folder import RunFolder, Samples
 from edge_runtime.features.activity import activity
 from edge_runtime.files import replacing, write_whole
 from edge_runtime.model_card import NONE, ModelCard
-from train.backend import library_chatter_hidden
+from edge_runtime.chatter import chatter_hidden
 from train.loop import fit
 from train.plan import Plan
 from train.report import Result, render_report
@@ -56,7 +56,7 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> list[Result]:
     write_whole(run.report_file, render_report(plan, history, results, facts).encode())
     with replacing(run.network) as draft:
         network.save(draft)
-    run.checkpoint_file.unlink()
+    run.checkpoint_file.unlink(missing_ok=True)
     return results
 
 
@@ -70,7 +70,7 @@ def _card(plan: Plan) -> ModelCard:
 def _latency_ms(network: keras.Model, samples: Samples) -> float:
     window = {name: getattr(samples, name)[:1].astype(np.float32) for name in network.input}
     seconds = []
-    with library_chatter_hidden():
+    with chatter_hidden():
         for _ in range(21):
             start = time.perf_counter()
             network.predict_on_batch(window)

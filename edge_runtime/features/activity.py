@@ -28,11 +28,15 @@ class Activity(NamedTuple):
 
 
 def activity(window: Window) -> Activity:
-    return Activity(window.track.times[window.rows], *_measure(window.track.motion, window.rows))
+    """The total is 0 for a second mover that is not there."""
+    track, rows = window.track, window.rows
+    return Activity(track.times[rows], *_measure(track.motion, rows, window.second_mover))
 
 
 @kernel
-def _measure(motion: Floats, rows: Indices) -> tuple[Seconds, float]:
-    crop = find_crop(motion, rows)
+def _measure(motion: Floats, rows: Indices, second_mover: bool) -> tuple[Seconds, float]:
+    crop = find_crop(motion, rows, second_mover)
+    if not crop.side:
+        return np.zeros(len(rows)), 0.0
     amounts = motion_inside(motion, rows, crop).astype(np.float64).cumsum()
     return amounts / max(amounts[-1], 1e-9), amounts[-1] / crop.side**3

@@ -50,6 +50,11 @@ class Analyser:
         self._written += 1
         return row
 
+    def restart(self, frame: Image, seconds: float) -> None:
+        """Forget the frames so far, and begin with this one."""
+        self._written, self._due = 0, -math.inf
+        self.push(frame, seconds)
+
     def window(self, end: float) -> Window:
         """The model's window of the stream, closing at `end`."""
         capacity = len(self.track.times)
@@ -101,12 +106,14 @@ class _EdgeStage:
         self._speeds = np.zeros(width, np.float32)
 
     def analyse(self, frame: Image, track: Track, row: int, first: bool) -> bool:
-        box, gain = self._gate.look(frame)
+        box, gain, upheaval = self._gate.look(frame)
         if not (box[2] or first):
             return False
         self._before, self._now = self._now, self._before
         self._shrinker.shrink(frame, track.pictures[row], self._now)
-        if not first:
+        if first or upheaval:
+            track.flows[row] = track.motion[row] = 0
+        else:
             self._flow_into(track, row, box, gain)
         return True
 

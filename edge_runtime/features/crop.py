@@ -16,6 +16,11 @@ SMALLEST_SIDE, LARGEST_SIDE = 0.28, 1.2
 
 SIDE_IN_DEVIATIONS = 3.8
 
+CLEARANCE = 0.55
+"""Motion this near the main crop's centre, as a share of its side, is no second mover."""
+FAINTEST_SECOND = 0.04
+"""Nor is motion below this share of the main mover's."""
+
 
 class Crop(NamedTuple):
     """A square, in flow pixels."""
@@ -26,19 +31,36 @@ class Crop(NamedTuple):
 
 
 @kernel
-def find_crop(motion: Floats, rows: Indices) -> Crop:
-    """The square around the strongest passing motion of `rows`, after the first."""
+def find_crop(motion: Floats, rows: Indices, second: bool) -> Crop:
+    """The square around the strongest passing motion of `rows`, after the first row.
+
+    With `second`, the square around another mover well clear of that one, of side 0 if none is.
+    """
     energy = _passing_motion(motion, rows)
+    crop, peak = _crop_around(energy)
+    if not second:
+        return crop
+    x, y, reach = crop.x / CELL, crop.y / CELL, CLEARANCE * crop.side / CELL
+    top, left = max(int(y - reach), 0), max(int(x - reach), 0)
+    energy[top : int(y + reach) + 1, left : int(x + reach) + 1] = 0
+    other, lesser = _crop_around(energy)
+    apart = max(abs(other.x - crop.x), abs(other.y - crop.y)) > (crop.side + other.side) / 2
+    return other if apart and lesser > FAINTEST_SECOND * peak else Crop(0.0, 0.0, 0.0)
+
+
+@kernel
+def _crop_around(energy: Floats) -> tuple[Crop, float]:
+    """The square around the densest energy, and that density."""
     height, width = energy.shape
     short = min(height, width)
     if energy.max() <= 0:
-        return Crop(CELL * width / 2, CELL * height / 2, float(CELL * short))
-    x, y = _densest_cell(energy, REACH * short / 2)
+        return Crop(CELL * width / 2, CELL * height / 2, float(CELL * short)), 0.0
+    x, y, peak = _densest_cell(energy, REACH * short / 2)
     spread = 0.0
     for _ in range(3):
         x, y, spread = _mean_shift(energy, x, y, REACH * short)
     side = min(max(SIDE_IN_DEVIATIONS * spread, SMALLEST_SIDE * short), LARGEST_SIDE * short)
-    return Crop(CELL * (x + 0.5), CELL * (y + 0.5), CELL * side)
+    return Crop(CELL * (x + 0.5), CELL * (y + 0.5), CELL * side), peak
 
 
 @kernel
@@ -70,8 +92,8 @@ def _bell(count: int, centre: float, deviation: float) -> Floats:
 
 
 @kernel
-def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float]:
-    """The peak of `energy` once it is blurred."""
+def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float, float]:
+    """The place and the height of the peak of `energy`, once it is blurred."""
     height, width = energy.shape
     longest = max(height, width)
     bell = _bell(2 * longest, longest, deviation)
@@ -89,7 +111,7 @@ def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float]:
                 density += weights[other] * line[other]
             if density > best:
                 best, best_x, best_y = density, x, y
-    return float(best_x), float(best_y)
+    return float(best_x), float(best_y), float(best)
 
 
 @kernel

@@ -12,6 +12,9 @@ from edge_runtime.jit import kernel
 # change, which for Gaussian noise is about five standard deviations, held within these limits.
 LEAST_CHANGE, MOST_CHANGE, NOISE_MULTIPLE = 3.0, 16.0, 7.5
 
+UPHEAVAL_SHARE = 0.55
+"""When more of the cells change, the scene was cut, the light switched or the camera knocked."""
+
 MARGIN_CELLS = 2
 SMALLEST_BOX_CELLS = 8
 """Enough for four pyramid levels."""
@@ -35,8 +38,11 @@ class Gate:
             np.zeros(512, np.int32),
         )
 
-    def look(self, frame: Image) -> tuple[Box, float]:
-        """The box of flow pixels that changed, of height 0 if none did, and the exposure's gain."""
+    def look(self, frame: Image) -> tuple[Box, float, bool]:
+        """The box that changed, the exposure's gain, and whether the whole scene changed.
+
+        The box is in flow pixels, and its height is 0 if nothing changed.
+        """
         return _look(frame, *self._state)
 
 
@@ -49,7 +55,7 @@ def _look(
     reference: Floats,
     values: Floats,
     counts: NDArray[np.int32],
-) -> tuple[Box, float]:
+) -> tuple[Box, float, bool]:
     _average_cells(frame, rows, offsets, cells)
     gain = _exposure_gain(cells.ravel(), reference.ravel(), values, counts)
     height, width = cells.shape
@@ -62,19 +68,21 @@ def _look(
     noise = _median(values, 32.0, counts)
     threshold = min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
 
-    top, left, bottom, right = height, width, 0, 0
+    top, left, bottom, right, changed = height, width, 0, 0, 0
     for y in range(height):
         for x in range(width):
             if changes[y, x] > threshold:
+                changed += 1
                 top, left = min(top, y), min(left, x)
                 bottom, right = max(bottom, y + 1), max(right, x + 1)
     if not bottom:
-        return (0, 0, 0, 0), gain
+        return (0, 0, 0, 0), gain, False
     for y in range(height):
         for x in range(width):
             reference[y, x] = cells[y, x]
     (top, tall), (left, wide) = _widen(top, bottom, height), _widen(left, right, width)
-    return (top * CELL, left * CELL, tall * CELL, wide * CELL), gain
+    box = top * CELL, left * CELL, tall * CELL, wide * CELL
+    return box, gain, changed > UPHEAVAL_SHARE * cells.size
 
 
 @kernel

@@ -60,13 +60,14 @@ def _draw(
     track: Track,
     rows: NDArray[np.intp],
     end: float,
+    second_mover: bool,
     reframe: Seconds,
     shares: Seconds,
     tempo: float,
     appearance: Mosaic,
     motion: Mosaic,
 ) -> None:
-    crop = find_crop(track.motion, rows)
+    crop = find_crop(track.motion, rows, second_mover)
     placement = crop.side * reframe
     placement[0, 2] += crop.x
     placement[1, 2] += crop.y

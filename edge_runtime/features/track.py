@@ -52,3 +52,5 @@ class Window(NamedTuple):
     rows: Indices
     end: float
     """When the window closes, which is after its last row if the scene has been still since."""
+    second_mover: bool = False
+    """Whether to look at the second strongest motion in the picture instead of the strongest."""

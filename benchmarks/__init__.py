@@ -1,0 +1,1 @@
+"""The measurements behind docs/results.md. They are not installed with the package."""

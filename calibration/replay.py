@@ -1,0 +1,65 @@
+"""Recordings played as `run` would play them, once, and then judged at any thresholds."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.dataset import Clip, Span, name_key
+from edge_runtime.arrays import Image
+from edge_runtime.errors import GestureError, about
+from edge_runtime.model import Model
+from edge_runtime.model_card import NONE, ModelCard
+from edge_runtime.spotter import Event, Look, Spotter
+from edge_runtime.watcher import Watcher
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Replay:
+    seconds: float
+    spans: tuple[Span, ...]
+    moments: list[tuple[float, list[Look]]]
+
+    def events(self, card: ModelCard) -> list[Event]:
+        spotter = Spotter(card)
+        judged = (spotter.judge(looks, seconds) for seconds, looks in self.moments)
+        return [event for event in judged if event]
+
+
+def replay(model: Model, frames: Iterable[tuple[Image, float]], spans: Sequence[Span]) -> Replay:
+    watcher, moments, seconds = Watcher(model, lambda _: True), [], 0.0
+    for frame, seconds in frames:
+        if watcher.analyser and frame.shape != watcher.analyser.frame_shape:
+            frame = np.asarray(cv2.resize(frame, watcher.analyser.frame_shape[1::-1]))
+        moments += watcher.push(frame, seconds)
+    return Replay(seconds, tuple(spans), [*moments, *watcher.flush()])
+
+
+def replay_clips(model: Model, clips: Sequence[Clip]) -> tuple[list[Replay], list[str]]:
+    """Each clip that can be read as a stream of its own, and a message for each that cannot.
+
+    A trimmed clip is one gesture from its first frame to its last.
+    """
+    spelling = {name_key(label): label for label in model.card.labels}
+    replays, problems = [], []
+    for clip in clips:
+        try:
+            with about(clip):
+                played = replay(model, clip.frames(), ())
+        except GestureError as problem:
+            log.warning("Skipped %s", problem)
+            problems.append(str(problem))
+            continue
+        whole = () if clip.label == NONE else (Span(clip.label, 0, played.seconds),)
+        spans = [
+            replace(span, label=spelling.get(name_key(span.label), span.label))
+            for span in clip.spans or whole
+        ]
+        replays.append(replace(played, spans=tuple(spans)))
+    if not replays:
+        raise GestureError("No clip could be read.")
+    return replays, problems

@@ -1,0 +1,65 @@
+"""When the network looks at a stream: every hop while something moves, and never otherwise."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from edge_runtime.arrays import Image
+from edge_runtime.features import Analyser, mosaics
+from edge_runtime.features.activity import Activity, activity
+from edge_runtime.model import Model
+from edge_runtime.spotter import Look
+
+HOP_SECONDS = 0.2
+"""How often the network looks at the window while something moves."""
+SETTLE_SECONDS = 0.5
+"""How long it keeps looking once everything is still."""
+LONGEST_GAP_SECONDS = 1.5
+"""Frames further apart than this have no flow between them."""
+
+Moments = Iterator[tuple[float, list[Look]]]
+"""Times, each with a look at every mover that was worth one."""
+
+
+class Watcher:
+    def __init__(self, model: Model, wanted: Callable[[Activity], bool]) -> None:
+        self._model, self._wanted = model, wanted
+        self.analyser: Analyser | None = None
+        self._now = self._last_motion = -math.inf
+        self._next_look = math.inf
+
+    def push(self, frame: Image, seconds: float) -> Moments:
+        """The looks that are due by this frame. `seconds` must not run backwards."""
+        # A source may skip frames while the scene is still. Those looks come first.
+        yield from self._look_until(seconds - HOP_SECONDS / 2)
+        gap, self._now = seconds - self._now, seconds
+        if self.analyser is None:
+            self.analyser = Analyser(frame.shape, self._model.card.settings)
+        if gap > LONGEST_GAP_SECONDS:
+            self.analyser.restart(frame, seconds)
+        elif self.analyser.push(frame, seconds) is not None:
+            self._last_motion = seconds
+            self._next_look = min(self._next_look, seconds + HOP_SECONDS)
+        if self._next_look <= seconds + 0.01:
+            yield self._look(seconds)
+
+    def flush(self) -> Moments:
+        """The looks that would follow if the scene now stayed still."""
+        return self._look_until(math.inf)
+
+    def _look_until(self, seconds: float) -> Moments:
+        while self._next_look < seconds:
+            yield self._look(self._next_look)
+
+    def _look(self, end: float) -> tuple[float, list[Look]]:
+        assert self.analyser
+        if end - self._last_motion > SETTLE_SECONDS:
+            self._next_look = math.inf
+            return end, []
+        self._next_look += HOP_SECONDS
+        main, card, looks = self.analyser.window(end), self._model.card, []
+        for window in (main, main._replace(second_mover=True)):
+            moved = activity(window)
+            if moved.total > card.least_motion and self._wanted(moved):
+                outputs = self._model.engine(mosaics(window, card.settings))
+                looks.append(Look(outputs[:-1] * outputs[-1], moved))
+        return end, looks

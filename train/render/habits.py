@@ -1,0 +1,111 @@
+"""What people do for the rest of the day. None of it is a command."""
+
+from typing import NamedTuple
+
+from train.render.poses import FIST, GRIP, IN_LINE, LEVEL, LOOSE, OPEN, POINTING, RAISED, UPRIGHT
+from train.render.script import Step, arc, both, by, move, rock, swing
+
+
+class Habit(NamedTuple):
+    steps: tuple[Step, ...]
+    weight: float = 1.0
+    holds_something: bool = False
+    travels: bool = False
+    """It starts at one side of the room and crosses it."""
+
+
+_REACH, _PAUSE = (0.4, 1.1), move((0.1, 0.9))
+
+# fmt: off
+_AT_CHEST = move((0.3, 0.8), LOOSE, LEVEL, out=(0.08, 0.32), up=(-0.35, -0.1), forward=(0.18, 0.35),
+                 pitch=(20, 90), roll=(40, 170), follow=(0, 0.8))
+_BEAT = move((0.2, 0.6), LOOSE, out=by(-0.07, 0.07), up=by(-0.07, 0.07), forward=by(-0.05, 0.05),
+             roll=by(-50, 50), pitch=by(-20, 20), yaw=by(-20, 20), nod=arc(-6, 6))
+_FLOURISH = both(move((0.25, 0.7), OPEN, out=(0.05, 0.5), up=(-0.35, 0.15), pitch=(0, 90),
+                      roll=(0, 180), yaw=(-20, 50), lean=arc(-4, 4)))
+_AT_FACE = move(_REACH, LOOSE, UPRIGHT, out=(0, 0.1), up=(-0.04, 0.13), forward=(0.11, 0.17),
+                roll=(100, 190), tilt=(-35, 0), nod=by(-5, 10))
+_AT_HEAD = move((0.5, 1.1), LOOSE, UPRIGHT, out=(0.08, 0.17), up=(0.1, 0.3), forward=(-0.03, 0.12),
+                roll=(80, 150), tilt=(-70, -10), elbow=(0.2, 1), lean=by(-5, 5))
+_SCRATCH = rock((0.1, 0.22), (4, 10), up=swing(0.003, 0.02), out=swing(0, 0.012),
+                index=swing(0, 0.25), middle=swing(0, 0.25))
+_CHAT = rock((0.1, 0.25), (5, 12), mouth=swing(0.2, 0.6, -90), nod=by(-12, 12), glance=by(-25, 25),
+             lean=by(-4, 4))
+_HEAD = move((0.25, 0.9), nod=(-20, 30), glance=(-55, 55), lean=(-5, 5))
+_SHIFT = move((0.4, 1.4), x=(-0.18, 0.18), z=(-0.2, 0.12), lean=(-16, 16), bend=(-8, 20), turn=(-30, 30))
+_TOGETHER = move((0.3, 0.8), OPEN, LEVEL, out=(0.03, 0.05), up=(-0.25, 0.02), forward=(0.2, 0.35),
+                 pitch=(10, 70), roll=(80, 100))
+
+_WITH_HANDS = (
+    Habit((_AT_CHEST, _BEAT, _BEAT, _PAUSE, _BEAT, _BEAT), 2.5),
+    Habit((both(_AT_CHEST), both(_BEAT), _BEAT, both(_BEAT), _BEAT), 1.5),
+    Habit((_FLOURISH, _BEAT, _FLOURISH, both(_BEAT), _FLOURISH), 2),
+    Habit((_AT_FACE, _SCRATCH, _PAUSE), 2),
+    Habit((_AT_FACE, _PAUSE, _HEAD)),
+    Habit((both(_AT_FACE), both(_SCRATCH))),
+    Habit((_AT_HEAD, _SCRATCH), 1.5),
+    Habit((_AT_FACE, _AT_HEAD, move((0.4, 0.8), forward=by(-0.15, -0.05)))),
+    # Scratching the far shoulder, drinking, and telephoning.
+    Habit((move((0.5, 1.1), LOOSE, IN_LINE, out=(-0.14, 0), up=(-0.25, -0.03), forward=(0.12, 0.16),
+                roll=(130, 180), elbow=(0.1, 0.5)), _SCRATCH)),
+    Habit((move(_REACH, GRIP, LEVEL, RAISED, up=(-0.3, -0.15), roll=(80, 100), yaw=(-60, -20)),
+           move(_REACH, out=(0.05, 0.11), up=(0.05, 0.14), forward=(0.14, 0.2), elbow=(0.1, 0.6)),
+           move((0.4, 1), up=by(0, 0.08), nod=(-30, -5), roll=by(-50, -10)), _PAUSE), 2, True),
+    Habit((move(_REACH, GRIP, UPRIGHT, out=(0.1, 0.14), up=(0.02, 0.1), forward=(0.03, 0.1),
+                roll=(80, 110)), _CHAT), 1, True),
+    # Reaching for something, pointing, stretching, and folding the arms.
+    Habit((move((0.6, 1.2), LOOSE, IN_LINE, out=(0.1, 0.65), up=(-0.4, 0.1), forward=(0.2, 0.5),
+                lean=(-14, 0), bend=(0, 15), glance=(-40, 0)), move((0.2, 0.5), GRIP), _PAUSE), 2),
+    Habit((move((0.5, 1), POINTING, IN_LINE, out=(0, 0.55), up=(-0.2, 0.1), forward=(0.3, 0.5)), _PAUSE)),
+    Habit((both(move((0.5, 1.3), LOOSE, IN_LINE, out=(0.1, 0.6), up=(0.1, 0.55), forward=(-0.05, 0.2),
+                     elbow=(0.5, 1), bend=(-12, 0))), _PAUSE)),
+    Habit((both(move((0.4, 1), LOOSE, IN_LINE, out=(-0.15, -0.05), up=(-0.25, -0.03),
+                     forward=(0.13, 0.22), elbow=(0.2, 0.7))), _PAUSE)),
+    # Clapping, rubbing the hands, typing, curling weights and boxing.
+    Habit((both(move((0.25, 0.6), OPEN, IN_LINE, out=(0.15, 0.45), up=(-0.3, 0), forward=(0.2, 0.35))),
+           both(_TOGETHER), both(rock((0.1, 0.28), (2, 8), out=swing(0.02, 0.12, -90)))), 2),
+    Habit((both(_TOGETHER), rock((0.12, 0.25), (4, 9), forward=swing(0.01, 0.04), up=swing(0, 0.03),
+                                 other_forward=swing(0.01, 0.04, 180))), 0.5),
+    Habit((both(move(_REACH, LOOSE, LEVEL, out=(0.08, 0.2), up=(-0.35, -0.2), forward=(0.25, 0.4))),
+           both(_SCRATCH), _BEAT, both(_SCRATCH))),
+    Habit((both(move(_REACH, FIST, IN_LINE, RAISED, up=(-0.45, -0.3))),
+           both(rock((0.35, 0.9), (2, 4), up=swing(0.12, 0.22, -90)))), 0.7),
+    Habit((both(move(_REACH, FIST, IN_LINE, RAISED, out=(0.08, 0.2))),
+           rock((0.18, 0.4), (3, 7), forward=swing(0.06, 0.14, -90), other_forward=swing(0.05, 0.1),
+                turn=swing(3, 15))), 0.5),
+)
+
+_WITH_BODY = (
+    Habit((_CHAT, _HEAD, _CHAT), 2.5),
+    Habit((_HEAD, _PAUSE, _HEAD, _HEAD)),
+    Habit((rock((0.15, 0.4), (2, 7), glance=swing(8, 35), lean=swing(0, 3)), _PAUSE,
+           rock((0.15, 0.4), (2, 6), nod=swing(5, 18), bend=swing(0, 4)))),
+    Habit((_SHIFT, _PAUSE, _SHIFT, _HEAD), 3),
+    Habit((rock((0.3, 0.8), (2, 5), lean=swing(3, 12), x=swing(0, 0.08), turn=swing(0, 25)),)),
+    # Standing up, sitting down, squatting, stooping, lunging and jogging.
+    Habit((move((0.7, 1.5), y=by(0.3, 0.5), bend=arc(10, 40), z=by(-0.15, 0.25), forward=arc(0, 0.25)),
+           _PAUSE, move((0.7, 1.5), y=by(-0.5, -0.3), bend=arc(10, 35), z=by(-0.25, 0.1))), 1.5),
+    Habit((both(move((0.6, 1.4), y=(-0.55, -0.3), bend=arc(5, 40), z=by(-0.3, 0), forward=(0, 0.3),
+                     up=(-0.55, -0.35))), _PAUSE, move((0.6, 1.4), y=(0, 0), bend=arc(5, 40))), 1.5),
+    Habit((both(move((0.6, 1.3), IN_LINE, y=(-0.55, -0.3), bend=(5, 30), forward=(0.3, 0.55),
+                     up=(-0.15, 0.2))), move((0.6, 1.3), y=(0, 0), bend=(0, 0)))),
+    Habit((move((0.6, 1.3), bend=(35, 85), turn=(-90, 90), y=(-0.3, 0), forward=(0.1, 0.45)), _PAUSE,
+           move((0.6, 1.3), bend=(0, 5), y=(0, 0), turn=by(-40, 40)))),
+    Habit((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5), knee=arc(0.05, 0.2)),
+           move((0.6, 1.2), y=(0, 0), z=by(-0.5, -0.2), stride=(0, 0), knee=arc(0.05, 0.2))), 0.7),
+    Habit((both(move((0.3, 0.6), FIST, IN_LINE, out=(0.1, 0.22), up=(-0.4, -0.15), forward=(0.15, 0.28))),
+           rock((0.25, 0.6), (4, 8), knee=swing(0.08, 0.35), up=swing(0.03, 0.13),
+                other_up=swing(0.03, 0.13, 180), out=swing(0, 0.07, 180), other_out=swing(0, 0.07),
+                lean=swing(1, 4), x=swing(0, 0.04), turn=swing(2, 12))), 1.5),
+    # Walking on the spot, toward or away from the camera, and past it.
+    Habit((rock((0.4, 0.7), (4, 7), knee=swing(0.05, 0.2), forward=swing(0.05, 0.2, 180),
+                other_forward=swing(0.05, 0.2), x=swing(0.01, 0.05), z=by(-1.5, 0.5)),), 1.5),
+    Habit((rock((0.4, 0.65), (4, 7), x=by(2, 3.6), z=by(-0.8, 0.2), stride=swing(0.15, 0.35),
+                knee=swing(0.03, 0.1, 90), forward=swing(0.03, 0.22, 180),
+                other_forward=swing(0.03, 0.22)),), 4, travels=True),
+)
+# fmt: on
+
+HABITS = (*_WITH_HANDS, *_WITH_BODY)
+BYSTANDER_HABITS = (*_WITH_BODY[:5], _WITH_HANDS[0], _WITH_HANDS[3])
+"""Those of someone else in the room, who must not draw the eye from a gesture."""

@@ -1,0 +1,76 @@
+"""Which takes to render, and in what proportions. Take N of a seed is always the same."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.dataset import Clip
+from edge_runtime.model_card import NONE
+from edge_runtime.sources import TimedFrames
+from train.render.film import Shot, film
+from train.render.gestures import GESTURES, NEAR_MISSES
+from train.render.script import Motion
+from train.render.takes import Take, choose, gesture_take, habit_take
+from train.render.vocabulary import VOCABULARY
+
+CUT_SHARE = 0.1
+"""How many takes of habits cut to another scene part of the way through."""
+
+
+@dataclass(frozen=True)
+class RenderedClip(Clip):
+    """A labelled stream that is drawn when it is read."""
+
+    takes: tuple[Take, ...] = ()
+    seed: tuple[int, ...] = ()
+
+    def frames(self) -> TimedFrames:
+        random, offset, size = np.random.default_rng(self.seed), 0.0, None
+        for take in self.takes:
+            for frame, seconds in film(take, Shot(), random):
+                size = size or frame.shape[1::-1]
+                yield np.asarray(cv2.resize(frame, size)), offset + seconds
+            offset += seconds + 0.07
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The shares of takes that hold each kind of motion. The rest hold habits."""
+
+    gestures: float = 0.0
+    near_misses: float = 0.0
+    vocabulary: float = 0.0
+
+    def labels(self) -> set[str]:
+        motions = [motion for group, share in self._groups() if share for motion in group]
+        return {NONE} | {m.label for m in motions} | {m.mirrored_label or NONE for m in motions}
+
+    def clip(self, seed: int, number: int) -> RenderedClip:
+        random = np.random.default_rng([seed, number])
+        takes = self._takes(random)
+        name = Path(f"rendered take {seed}-{number}")
+        return RenderedClip(
+            name, NONE, spans=tuple(takes[0].spans), takes=takes, seed=(seed, number, 1)
+        )
+
+    def _takes(self, random: np.random.Generator) -> tuple[Take, ...]:
+        kind = random.random()
+        for group, share in self._groups():
+            if (kind := kind - share) < 0:
+                others = GESTURES if group is GESTURES else ()
+                return (gesture_take(choose(group, random), others, random),)
+        if random.random() > CUT_SHARE:
+            return (habit_take(random),)
+        takes = habit_take(random), habit_take(random)
+        for take in takes:
+            take.script.seconds = random.uniform(0.8, 2)
+        return takes
+
+    def _groups(self) -> list[tuple[tuple[Motion, ...], float]]:
+        return [
+            (GESTURES, self.gestures),
+            (NEAR_MISSES, self.near_misses),
+            (VOCABULARY, self.vocabulary),
+        ]

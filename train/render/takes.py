@@ -1,0 +1,157 @@
+"""A take: a few seconds in which one person does something, with the gestures in it marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from calibration.dataset import Span
+from edge_runtime.model_card import NONE
+from train.render.habits import HABITS, Habit
+from train.render.poses import CLEAR_OF_BODY, HANGING, ON_DESK
+from train.render.script import ARM, Motion, Script, both, move
+
+Weighted = TypeVar("Weighted", Motion, Habit)
+
+_SLOW_DROP, _QUICK_DROP = (0.65, 1.3), (0.22, 0.8)
+
+
+def choose(options: Sequence[Weighted], random: np.random.Generator) -> Weighted:
+    weights = np.array([option.weight for option in options])
+    return options[random.choice(len(options), p=weights / weights.sum())]
+
+
+@dataclass
+class Take:
+    script: Script
+    left_handed: bool
+    spans: list[Span] = field(default_factory=list)
+    holds_something: bool = False
+    farthest: float = 4.0
+
+    @classmethod
+    def begin(cls, random: np.random.Generator) -> "Take":
+        take = cls(Script(random), left_handed=bool(random.random() < 0.5))
+        take.script.place(both(move((1, 1), HANGING if random.random() < 0.7 else ON_DESK)))
+        return take
+
+    def __post_init__(self) -> None:
+        self._random = self.script.random
+
+    def perform(self, motion: Motion, already_raised: bool = False) -> None:
+        """Get ready, perhaps hesitate, and make the stroke. The hand stays where that ends."""
+        script = self.script
+        if already_raised:
+            script.place(motion.ready)
+            script.hold(0.05, 0.8)
+        else:
+            hesitates = self._random.random() < 0.4
+            # A hand that shoots up and stops has swiped up, so one that will wait rises calmly.
+            low, high = motion.ready.seconds
+            calm = (max(low, 0.45), max(high, 0.9))
+            self._lift(script.play(motion.ready, calm if hesitates else None))
+            if hesitates:
+                script.hold(0.05, 0.8)
+        self.stroke(motion)
+
+    def stroke(self, motion: Motion) -> None:
+        script = self.script
+        self.farthest = min(self.farthest, motion.farthest)
+        self._ready = {name: (script.pose[name],) * 2 for name in ARM}
+        times = [script.play(step) for step in motion.stroke]
+        start, end = times[0][0], times[-1][1]
+        self._stroke_seconds = end - start
+        if motion.label != NONE:
+            label = (self.left_handed and motion.mirrored_label) or motion.label
+            swings = motion.known_after_swings
+            known = start + swings * script.swing_seconds if swings else None
+            self.spans.append(Span(label, start, end, known))
+
+    def come_back(self) -> None:
+        """The return stroke, which is lazier than the stroke was."""
+        seconds = min(max(self._stroke_seconds, 0.3), 0.7)
+        self.script.play(move((1.5 * seconds, 2.6 * seconds), self._ready))
+
+    def drop(self, quickly: bool = False) -> None:
+        rest = HANGING if self.script.pose["other_up"] < -0.5 else ON_DESK
+        step = move(_QUICK_DROP if quickly else _SLOW_DROP, rest)
+        self._lift(self.script.play(step if self.script.pose["other_up"] < -0.3 else both(step)))
+
+    def finish(self, motion: Motion) -> None:
+        """One of the ways in which people leave a gesture."""
+        script, kind = self.script, self._random.random()
+        if kind < 0.5:
+            if self._random.random() < 0.3:
+                script.hold(0, 0.3)
+            # After a swipe up, as brisk a drop would be a swipe down.
+            self.drop(quickly=motion.label not in ("swipe_up", NONE))
+        elif kind < 0.75:
+            script.hold(0.3, 1.2)
+            if self._random.random() < 0.6:
+                self.drop()
+        else:
+            script.hold(0, 0.7 * self._random.random())
+            self.come_back()
+            if self._random.random() < 0.5:
+                self.drop()
+
+    def indulge(self, habit: Habit) -> None:
+        script = self.script
+        if habit.travels:
+            script.place(move((1, 1), x=(-1.7, -0.8), turn=(60, 110)))
+        self.holds_something |= habit.holds_something
+        for step in habit.steps:
+            script.play(step)
+        if script.pose["up"] > -0.3:
+            self.script.play(both(move((0.45, 1.2), HANGING)))
+
+    def _lift(self, times: tuple[float, float]) -> None:
+        self.script.overlay(move((1, 1), CLEAR_OF_BODY), *times)
+
+
+def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Generator) -> Take:
+    """`motion`, sometimes after a habit, and sometimes followed by itself or one of `others`."""
+    take = Take.begin(random)
+    script, kind = take.script, random.random()
+    if kind < 0.1:
+        take.indulge(choose([one for one in HABITS[:8] if not one.holds_something], random))
+    elif kind < 0.65:
+        script.hold(0.1, 0.3)
+    take.perform(motion, already_raised=kind >= 0.65)
+    kind = random.random()
+    if kind < 0.12 and not motion.known_after_swings:
+        take.come_back()
+        script.hold(0.05, 0.4)
+        take.stroke(motion)
+    elif kind < 0.27 and others:
+        take.drop(quickly=motion.label not in ("swipe_up", NONE))
+        script.hold(0, 0.3)
+        motion = motion if random.random() < 0.5 else choose(others, random)
+        take.perform(motion)
+    take.finish(motion)
+    script.seconds = max([script.seconds + 0.1] + [span.end + 0.6 for span in take.spans])
+    return take
+
+
+def habit_take(random: np.random.Generator, habits: Sequence[Habit] = HABITS) -> Take:
+    take = Take.begin(random)
+    take.script.hold(0.1, 0.3)
+    take.indulge(choose(habits, random))
+    while take.script.seconds < 2.2:
+        take.indulge(choose([habit for habit in habits if not habit.travels], random))
+    return take
+
+
+def stream_take(motions: Sequence[Motion], random: np.random.Generator) -> Take:
+    """Each of `motions` in turn, with a rest and sometimes a habit between them."""
+    take = Take.begin(random)
+    for motion in motions:
+        take.script.hold(0.8, 1.5)
+        take.perform(motion)
+        take.drop(quickly=motion.label != "swipe_up")
+        if random.random() < 0.5:
+            take.script.hold(0.8, 1.5)
+            take.indulge(choose(HABITS[:8], random))
+    take.script.hold(1, 1)
+    return take
