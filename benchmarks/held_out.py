@@ -10,7 +10,7 @@ from calibration.dataset import load_clips
 from calibration.splits import hold_out
 from train.plan import Options, make_plan
 
-STEPS = 400
+STEPS = 300
 
 
 def held_out_accuracy(data: Path, cache: Path, changes: Mapping[str, Any], seed: int) -> float:
@@ -19,7 +19,9 @@ def held_out_accuracy(data: Path, cache: Path, changes: Mapping[str, Any], seed:
 
     clips = [clip for clip in load_clips(data) if clip.split != "test"]
     clips = hold_out([replace(clip, split="") for clip in clips], "val", 0.5, seed)
-    plan = make_plan(clips, cache, Options(changes=changes, seed=seed, steps=STEPS))
+    plan = make_plan(
+        clips, cache, Options(changes=changes, seed=seed, from_scratch=True, steps=STEPS)
+    )
     with TemporaryDirectory() as folder:
         _, history = fit(plan, Path(folder, "checkpoint.npz"))
     return history.validation_accuracy[-1]

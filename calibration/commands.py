@@ -1,53 +1,157 @@
-"""`eval`, `parity` and `bench`."""
+"""`record`, `eval`, `calibrate`, `parity` and `bench`."""
 
+import getpass
 import json
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
-from calibration.text_table import text_table
-from edge_runtime.cli import PATH, json_option, mirror_option, model_option
+from edge_runtime import cli
+from edge_runtime.config import load_config
 from edge_runtime.errors import GestureError, about
+from edge_runtime.files import write_whole
+
+
+def _name(_: click.Context, __: click.Parameter, name: str) -> str:
+    if not name.strip() or not name.isprintable() or len(name.encode()) > 60:
+        raise click.BadParameter("give a name of 1 to 60 bytes, on one line.")
+    return name.strip()
+
+
+@click.command()
+@click.argument("data", type=cli.PATH)
+@click.option("--gesture", required=True, callback=_name, help="Its name, or none.")
+@click.option("--takes", type=click.IntRange(1, 1000), default=10, show_default=True)
+@click.option("--person", default=getpass.getuser, callback=_name, help="[default: your login]")
+@click.option(
+    "--none-seconds",
+    type=click.FloatRange(0, 86_400),
+    default=60.0,
+    show_default=True,
+    help="Ordinary activity to record, once for each person.",
+)
+@cli.source_options
+def record(
+    data: Path,
+    gesture: str,
+    takes: int,
+    person: str,
+    none_seconds: float,
+    config: Path | None,
+    **flags: Any,
+) -> None:
+    """Add takes of a gesture to a data set."""
+    from calibration.dataset_writer import DatasetWriter
+    from calibration.recorder import Recorder
+    from calibration.take_finder import warm_up
+    from edge_runtime.model_card import NONE
+
+    source, dataset = cli.source_of(load_config(config, flags)), DatasetWriter(data, person)
+    warm_up()
+    with closing(source.frames()) as frames:
+        recorder = Recorder(frames, source.live, dataset)
+        if gesture.casefold() == NONE:
+            saved = recorder.record_none(none_seconds)
+        else:
+            saved = recorder.record_gesture(gesture, takes)
+            if saved and source.live and none_seconds and not dataset.has(NONE):
+                recorder.record_none(none_seconds)
+    if not saved:
+        raise GestureError(f"{source}: it showed no take to save. Check it with `doctor`.")
+    click.echo(f"Added {saved} clips of {gesture} to {data}.")
 
 
 @click.command("eval")
-@click.argument("data", type=PATH)
-@model_option
+@click.argument("data", type=cli.PATH)
+@cli.model_option
 @click.option(
     "--split",
     type=click.Choice(["train", "val", "test", "all"]),
     help="The clips to score.  [default: test if there are any, else all]",
 )
-@mirror_option
-@json_option
-def evaluate(data: Path, model: Path, split: str | None, mirror: bool, as_json: bool) -> None:
-    """Score a model on a data set."""
+@click.option("--events", is_flag=True, help="Play each clip as `run` would, and score the events.")
+@click.option("--plot", type=cli.PATH, help="Draw misses against false events in this SVG file.")
+@cli.mirror_option
+@cli.json_option
+def evaluate(
+    data: Path,
+    model: Path | None,
+    split: str | None,
+    events: bool,
+    plot: Path | None,
+    mirror: bool,
+    as_json: bool,
+) -> None:
+    """Score a model: by accuracy on clips, and by events on labelled streams."""
+    from calibration import printing
     from calibration.dataset import load_clips
     from calibration.evaluation import choose_split, evaluate_clips
-    from edge_runtime.model import Model
+    from calibration.event_scores import score_events, threshold_sweep
+    from calibration.replay import replay_clips
+    from calibration.trade_off_plot import trade_off_svg
 
-    clips = load_clips(data, mirror)
+    if plot and plot.suffix.lower() != ".svg":
+        raise click.BadParameter("the plot is an SVG. End its name in .svg.", param_hint="--plot")
+    clips, opened = load_clips(data, mirror), cli.open_model(model)
     with about(data):
         split, clips = choose_split(clips, split)
-    score, skipped = evaluate_clips(Model.open(model), clips)
-    if as_json:
-        click.echo(json.dumps({"split": split, **asdict(score), "skipped": skipped}))
-        return
-    rows = []
-    for label, answers in score.confusion.items():
-        wrong = ", ".join(f"{answer} ({n})" for answer, n in answers.items() if answer != label)
-        rows.append([label, wrong, str(sum(answers.values())), f"{score.recall[label]:.1%}"])
-    click.echo(text_table(["label", "mistaken for", "clips", "recall"], rows, text_columns=2))
-    click.echo(
-        f"\nAccuracy {score.accuracy:.1%}, mean recall {score.mean_recall:.1%}, "
-        f"on {score.clips} clips (split: {split}; skipped: {len(skipped)})."
-    )
+    if events or plot or any(clip.spans is not None for clip in clips):
+        replays, skipped = replay_clips(opened, clips)
+        fired = score_events(replays, opened.card)
+        fields, text = asdict(fired), printing.event_score_text(fired)
+        if plot:
+            write_whole(plot, trade_off_svg(threshold_sweep(replays, opened.card)).encode())
+    else:
+        score, skipped = evaluate_clips(opened, clips)
+        fields, text = asdict(score), printing.clip_score_text(score)
+    text += f"\nSplit: {split}. Skipped: {len(skipped)}."
+    click.echo(json.dumps({"split": split, **fields, "skipped": skipped}) if as_json else text)
 
 
 @click.command()
-@click.argument("run", type=PATH)
-@json_option
+@click.argument("data", type=cli.PATH)
+@cli.model_option
+@click.option("--out", type=cli.PATH, required=True, help="The new model file.")
+@click.option(
+    "--false-per-hour",
+    type=click.FloatRange(0.001, 3600),
+    default=1.0,
+    show_default=True,
+    help="The false events to allow.",
+)
+@cli.mirror_option
+def calibrate(
+    data: Path, model: Path | None, out: Path, false_per_hour: float, mirror: bool
+) -> None:
+    """Set a model's thresholds from recordings made in its room."""
+    from calibration.dataset import load_clips
+    from calibration.event_scores import score_events
+    from calibration.printing import calibration_text
+    from calibration.replay import replay_clips
+    from calibration.thresholds import calibrated, own_recordings
+    from edge_runtime.model import with_card
+
+    if out.exists():
+        raise GestureError(f"{out}: it exists already. Choose a new name for --out.")
+    opened = cli.open_model(model)
+    clips = load_clips(data, mirror)
+    with about(data):
+        clips = own_recordings(clips)
+    replays, _ = replay_clips(opened, clips)
+    cards = opened.card, calibrated(opened.card, replays, false_per_hour)
+    write_whole(out, with_card(opened.network, cards[1]))
+    click.echo(
+        calibration_text(cards, [score_events(replays, card) for card in cards], false_per_hour)
+    )
+    click.echo(f"Wrote {out}.")
+
+
+@click.command()
+@click.argument("run", type=cli.PATH)
+@cli.json_option
 def parity(run: Path, as_json: bool) -> None:
     """Compare a run's exports with the model that was trained.
 
@@ -55,25 +159,31 @@ def parity(run: Path, as_json: bool) -> None:
     or if a float32 file changes any clear answer or any probability by over 0.02.
     """
     from calibration.parity import check_run
+    from calibration.printing import parity_text
     from calibration.run_folder import RunFolder
 
     checked_on, rows = check_run(RunFolder(run))
-    if as_json:
-        click.echo(json.dumps({"checked_on": checked_on, "models": [asdict(row) for row in rows]}))
-    else:
-        header = "model", "ran on", "accuracy", "agreement", "largest error", "kB", "ms"
-        cells = [
-            (
-                row.name,
-                row.engine,
-                f"{row.accuracy:.1%}",
-                f"{row.agreement:.1%}",
-                f"{row.largest_error:.4f}",
-                f"{row.bytes / 1000:.0f}" if row.bytes else "-",
-                f"{row.latency_ms:.2f}",
-            )
-            for row in rows
-        ]
-        click.echo(f"On {checked_on}:\n\n{text_table(header, cells, text_columns=2)}")
+    fields = {"checked_on": checked_on, "models": [asdict(row) for row in rows]}
+    click.echo(json.dumps(fields) if as_json else f"On {checked_on}:\n\n{parity_text(rows)}")
     if failures := [f"{run / row.name}: {row.failure}." for row in rows if row.failure]:
         raise GestureError(" ".join([*failures, "Export it again, or use float32."]))
+
+
+@click.command()
+@cli.source_options
+@cli.model_option
+@cli.engine_option
+@click.option("--seconds", type=click.FloatRange(1, 3600), default=20.0, show_default=True)
+@cli.json_option
+def bench(config: Path | None, seconds: float, as_json: bool, **flags: Any) -> None:
+    """Time each stage on this device: on a bundled video, unless given a camera or a source."""
+    from calibration.printing import timing_text
+    from calibration.timing import time_stages
+    from edge_runtime.model import BUNDLED_STREAM
+
+    settings = load_config(config, flags)
+    if settings.camera is None and not settings.source:
+        settings = load_config(config, flags | {"source": str(BUNDLED_STREAM)})
+    with closing(cli.source_of(settings).frames()) as frames:
+        timing = time_stages(cli.open_model(settings.model, settings.engine), frames, seconds)
+    click.echo(json.dumps(asdict(timing)) if as_json else timing_text(timing))

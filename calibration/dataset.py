@@ -4,15 +4,23 @@ import math
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calibration.tables import Row, read_table
 from edge_runtime.errors import GestureError, about
+from edge_runtime.label_folders import folder_label
 from edge_runtime.model_card import NONE
-from edge_runtime.sources import TimedFrames, mirrored, read_recording
-from edge_runtime.sources.recordings import FOLDER_FPS, VIDEO_SUFFIXES, visible_entries
+from edge_runtime.sources.recordings import (
+    FOLDER_FPS,
+    VIDEO_SUFFIXES,
+    TimedFrames,
+    frame_files,
+    mirrored,
+    read_recording,
+    visible_entries,
+)
 
 _BACKWARDS = "end is not after start. Give both in seconds from the start of the video."
 _SPLITS = {
@@ -57,29 +65,47 @@ class Clip:
         frames = read_recording(self.path, self.start, self.end, self.fps)
         return mirrored(frames) if self.mirror else frames
 
+    def labels(self) -> list[str]:
+        """Its own label, and that of each gesture in it."""
+        return [self.label, *(span.label for span in self.spans or ())]
+
+    def fingerprint(self) -> object:
+        """A value that changes whenever the frames may have."""
+        files = frame_files(self.path) if self.path.is_dir() else [self.path]
+        stamps = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
+        return self.path.resolve(), stamps, self.start, self.end, self.fps, self.mirror
+
     def __str__(self) -> str:
         trimmed = self.start > 0 or self.end < math.inf
         return f"{self.path} from {self.start:g} s" if trimmed else str(self.path)
 
 
-def load_clips(data: Path, mirror: bool = False) -> list[Clip]:
-    """The clips of a data set's folder, or of the table itself."""
+def find_clips(data: Path) -> list[Clip]:
+    """The clips of a data set's folder, of the table itself, or of one labelled stream."""
     with about(data):
         entries = [data] if data.is_file() else visible_entries(data)
-    tables = [path for path in entries if path == data or path.name.casefold() == "clips.csv"]
     if data.suffix.lower() in VIDEO_SUFFIXES and data.is_file():
-        clips = [clip for clip in _streams(visible_entries(data.parent)) if clip.path == data]
-    elif tables:
-        with about(tables[0]):
-            clips = _listed(tables[0])
-    else:
-        clips = _laid_out(entries) + _streams(entries)
-    if not clips:
-        raise GestureError(
-            f"{data}: there are no clips. Give a folder with a subfolder of videos for each "
-            "label, with a clips.csv that lists them, or with NAME.mp4 beside NAME.csv."
-        )
-    named = [one.label for clip in clips for one in (clip, *(clip.spans or ()))]
+        return [clip for clip in _streams(visible_entries(data.parent)) if clip.path == data]
+    tables = [path for path in entries if path == data or path.name.casefold() == "clips.csv"]
+    if not tables:
+        return _laid_out(entries) + _streams(entries)
+    with about(tables[0]):
+        clips = _listed(tables[0])
+    listed = {clip.path for clip in clips}
+    return clips + [stream for stream in _streams(entries) if stream.path not in listed]
+
+
+def load_clips(data: Path | Sequence[Path], mirror: bool = False) -> list[Clip]:
+    """The clips of one data set or of several, with one spelling for each label and person."""
+    clips: list[Clip] = []
+    for one in [data] if isinstance(data, Path) else dict.fromkeys(data):
+        if not (found := find_clips(one)):
+            raise GestureError(
+                f"{one}: there are no clips. Give a folder with a subfolder of videos for each "
+                "label, with a clips.csv that lists them, or with NAME.mp4 beside NAME.csv."
+            )
+        clips += found
+    named = [label for clip in clips for label in clip.labels()]
     labels = _usual_spellings(named) | {NONE: NONE}
     people = _usual_spellings(clip.person for clip in clips)
     return [
@@ -107,7 +133,7 @@ def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
 
 def _laid_out(entries: list[Path]) -> list[Clip]:
     return [
-        Clip(path, folder.name)
+        Clip(path, folder_label(folder.name))
         for folder in entries
         if folder.is_dir()
         for path in visible_entries(folder)

@@ -100,7 +100,9 @@ def score_events(replays: Sequence[Replay], card: ModelCard) -> EventScore:
 def threshold_sweep(replays: Sequence[Replay], card: ModelCard) -> dict[float, EventScore]:
     """The score with every gesture at each threshold in turn."""
     return {
-        level: score_events(replays, replace(card, thresholds=dict.fromkeys(card.thresholds, level)))
+        level: score_events(
+            replays, replace(card, thresholds=dict.fromkeys(card.thresholds, level))
+        )
         for level in (percent / 100 for percent in range(35, 100, 5))
     }
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from calibration.run_folder import FORMATS, PRECISIONS, RunFolder, Samples
+from edge_runtime.chatter import chatter_hidden
 from edge_runtime.engines import Engine
 from edge_runtime.errors import GestureError
 from edge_runtime.model import Model
@@ -81,10 +82,11 @@ def check_run(run: RunFolder) -> tuple[str, list[Row]]:
             path = run.export_file(format, precision)
             if not path.exists():
                 continue
-            if format == "onnx" and not find_spec("onnxruntime"):
+            if format != "tflite" and not find_spec("onnxruntime"):
                 log.warning("Skipped %s, which needs the onnx extra.", path)
                 continue
-            model = Model.open(path)
+            with chatter_hidden():
+                model = Model.open(path)
             if (model.card.labels, model.card.settings) != (card.labels, card.settings):
                 raise GestureError(f"{path}: it comes from another run. Export it again.")
             size = path.stat().st_size

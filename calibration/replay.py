@@ -31,7 +31,8 @@ class Replay:
 
 
 def replay(model: Model, frames: Iterable[tuple[Image, float]], spans: Sequence[Span]) -> Replay:
-    watcher, moments, seconds = Watcher(model, lambda _: True), [], 0.0
+    watcher, seconds = Watcher(model, lambda _: True), 0.0
+    moments: list[tuple[float, list[Look]]] = []
     for frame, seconds in frames:
         if watcher.analyser and frame.shape != watcher.analyser.frame_shape:
             frame = np.asarray(cv2.resize(frame, watcher.analyser.frame_shape[1::-1]))

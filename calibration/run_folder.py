@@ -18,7 +18,7 @@ from edge_runtime.files import replacing
 from edge_runtime.model_card import ModelCard
 from edge_runtime.sources.recordings import visible_entries
 
-FORMATS, PRECISIONS = ("tflite", "onnx"), ("int8", "float32")
+FORMATS, PRECISIONS = ("tflite", "onnx", "tensorrt"), ("int8", "float32")
 
 
 class Samples(NamedTuple):
@@ -75,7 +75,8 @@ class RunFolder:
         return self.path / "reference.npz"
 
     def export_file(self, format: str, precision: str) -> Path:
-        return self.path / f"model.{precision}.{format}"
+        suffix = "tensorrt.onnx" if format == "tensorrt" else format
+        return self.path / f"model.{precision}.{suffix}"
 
     def require_unused(self) -> None:
         """Refuse a folder in which training would overwrite something."""

@@ -1,5 +1,6 @@
 """CSV files as spreadsheets save them."""
 
+import codecs
 import csv
 import io
 import math
@@ -9,8 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_runtime.errors import GestureError
+from edge_runtime.files import write_whole
 
 _HEADER_WITHIN_LINES = 20
+_FORMULA = "'*[-=+@]"
+"""A spreadsheet runs a cell that starts so, unless an apostrophe comes first."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell's text, or "" if it is blank or the column is absent."""
-        return self.cells.get(column, "")
+        return re.sub(f"^'(?={_FORMULA})", "", self.cells.get(column, ""))
 
     def required(self, column: str) -> str:
         if not self.text(column):
@@ -70,6 +74,25 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         if any(cells) and _names(cells) != header:
             rows.append(row)
     return rows
+
+
+def append_rows(path: Path, rows: Sequence[dict[str, str]], required: Sequence[str]) -> None:
+    """Add `rows` to a table, new or old, in its own separator and order of columns."""
+    old = path.read_bytes() if path.exists() else f"\ufeff{','.join(rows[0])}\n".encode()
+    lines = old.decode("utf-8-sig").splitlines(keepends=True)
+    at, separator = _find_header(lines, required)
+    header = _names(next(csv.reader([lines[at]], delimiter=separator, skipinitialspace=True)))
+    ending = "\r\n" if lines[at].endswith("\r\n") else "\n"
+    missing = [name for name in rows[0] if name not in header]
+    lines[at] = separator.join([lines[at].rstrip("\r\n"), *missing]) + ending
+    lines[-1] = lines[-1].rstrip("\r\n") + ending
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=ending).writerows(
+        [re.sub(f"^(?={_FORMULA})", "'", row.get(name, "")) for name in header + missing]
+        for row in rows
+    )
+    encoding = "utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8"
+    write_whole(path, "".join([*lines, text.getvalue()]).encode(encoding))
 
 
 def _find_header(lines: list[str], required: Sequence[str]) -> tuple[int, str]:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from calibration.dataset import Clip
 from calibration.event_scores import match
 from calibration.replay import Replay
+from edge_runtime.errors import GestureError
 from edge_runtime.model_card import ModelCard
 
 LOWEST = 0.4
@@ -31,3 +33,10 @@ def calibrated(card: ModelCard, replays: Sequence[Replay], false_per_hour: float
             return trial
         weakest = min(curable, key=lambda event: event.confidence)
         thresholds[weakest.gesture] = min(round(weakest.confidence + 0.01, 2), 1.0)
+
+
+def own_recordings(clips: Sequence[Clip]) -> list[Clip]:
+    """All but the test clips, which tune nothing."""
+    if not (usable := [clip for clip in clips if clip.split != "test"]):
+        raise GestureError("every clip is a test clip. Record others to calibrate on.")
+    return usable

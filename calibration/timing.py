@@ -66,7 +66,9 @@ def time_stages(model: Model, frames: Iterator[tuple[Image, float]], most_second
     recognizer.warm_up()
     with ExitStack() as patches:
         for name, (owner, attribute) in stages.items():
-            patches.enter_context(patch.object(owner, attribute, timed(name, getattr(owner, attribute))))
+            patches.enter_context(
+                patch.object(owner, attribute, timed(name, getattr(owner, attribute)))
+            )
         while (timed_frame := capture(frames, None)) and timed_frame[1] < most_seconds:
             recognizer.push(*timed_frame)
             size = "{1}x{0}".format(*timed_frame[0].shape)

@@ -7,21 +7,86 @@ import errno
 import importlib.util
 import logging
 import os
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
+from edge_runtime.chatter import chatter_hidden
+from edge_runtime.config import ENGINES, Config
 from edge_runtime.errors import GestureError
+
+if TYPE_CHECKING:
+    from edge_runtime.model import Model
+    from edge_runtime.sources import Source
 
 PATH = click.Path(path_type=Path)
 
+
+def _areas(_: click.Context, option: click.Parameter, given: Any) -> Any:
+    def area(text: str) -> tuple[float, ...]:
+        try:
+            left, top, width, height = map(float, text.split(","))
+        except ValueError:
+            raise click.BadParameter(
+                "give four shares of the picture, like 0.25,0,0.5,1."
+            ) from None
+        return left, top, width, height
+
+    return tuple(map(area, given)) if option.multiple else given and area(given)
+
+
 model_option = click.option(
-    "--model", type=PATH, required=True, help="An exported .tflite or .onnx file."
+    "--model", type=PATH, help="An exported .tflite or .onnx file.  [default: the bundled one]"
+)
+engine_option = click.option(
+    "--engine", type=click.Choice(ENGINES), help="What runs an .onnx model.  [default: auto]"
 )
 mirror_option = click.option("--mirror", is_flag=True, help="The picture is already mirrored.")
+fps_option = click.option(
+    "--fps", type=click.FloatRange(0.1, 1000), help="A folder of frames' rate.  [default: 30]"
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+_SOURCE_OPTIONS = (
+    click.option("--config", type=PATH, help="A TOML file of settings. Flags override it."),
+    click.option("--camera", type=click.IntRange(0, 999), help="A camera's number.  [default: 0]"),
+    click.option("--source", help="A video, a folder of frames, or an RTSP or HTTP address."),
+    mirror_option,
+    click.option("--rotate", type=int, help="Turn the picture 90, 180 or 270 degrees clockwise."),
+    click.option("--region", metavar="L,T,W,H", callback=_areas, help="Look only at this part."),
+    click.option(
+        "--mask",
+        "masks",
+        metavar="L,T,W,H",
+        multiple=True,
+        callback=_areas,
+        help="Ignore this part.",
+    ),
+    fps_option,
+)
+
+
+def source_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SOURCE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def source_of(config: Config) -> "Source":
+    from edge_runtime.sources import Source
+
+    place = config.source or config.camera or 0
+    return Source(place, config.mirror, config.rotate, config.region, config.masks, config.fps)
+
+
+def open_model(path: Path | None, engine: str = "auto") -> "Model":
+    from edge_runtime.model import BUNDLED_MODEL, Model
+
+    with chatter_hidden():
+        return Model.open(path or BUNDLED_MODEL, engine)
 
 
 class _Commands(click.Group):

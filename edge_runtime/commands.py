@@ -1,72 +1,82 @@
-"""`run` and `classify`."""
+"""`run`, `classify` and `doctor`."""
 
 import json
 import logging
-from contextlib import closing
-from dataclasses import asdict
+import shlex
+import signal
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
-from edge_runtime.cli import PATH, json_option, mirror_option, model_option
+from edge_runtime import cli
+from edge_runtime.config import Command, Webhook, load_config
 from edge_runtime.errors import GestureError, about
 
 log = logging.getLogger(__name__)
 
-_fps_option = click.option(
-    "--fps",
-    type=click.FloatRange(0.1, 1000),
-    default=30.0,
-    show_default=True,
-    help="The frame rate of a folder of frames.",
-)
+_mqtt_option = click.option("--mqtt", metavar="URL", help="A broker: mqtt[s]://USER:PASSWORD@HOST.")
+
+
+class _BadSetting(click.ClickException):
+    """Starting again cannot help, and the systemd unit knows so by this status."""
+
+    exit_code = 2
 
 
 @click.command()
-@click.option("--camera", type=click.IntRange(0, 999), help="A camera's number.  [default: 0]")
-@click.option("--source", type=PATH, help="A video or a folder of frames.")
-@model_option
-@mirror_option
-@_fps_option
-@json_option
+@cli.source_options
+@cli.model_option
+@cli.engine_option
+@click.option("--gesture", "gestures", multiple=True, help="Report only this gesture. Repeatable.")
+@click.option("--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event.")
+@click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one.")
+@click.option("--json", is_flag=True, help="Print a line of JSON for each event.")
+@_mqtt_option
+@click.option("--webhook", multiple=True, metavar="URL", help="POST each event here.")
+@click.option("--command", multiple=True, help="Run this, with {gesture} filled in and no shell.")
+@click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/.")
+@click.option("--save-events", type=cli.PATH, help="Keep a clip of each event in this folder.")
 def run(
-    camera: int | None, source: Path | None, model: Path, mirror: bool, fps: float, as_json: bool
+    config: Path | None, webhook: tuple[str, ...], command: tuple[str, ...], **flags: Any
 ) -> None:
-    """Print each gesture seen by a camera or in a recording."""
-    if source and camera is not None:
-        raise click.UsageError("Give either --camera or --source, not both.")
-    from edge_runtime import Recognizer
-    from edge_runtime.sources import mirrored, read_camera, read_recording
+    """Report each gesture seen by a camera, in a stream or in a recording."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+        from edge_runtime.service import Service
 
-    recognizer = Recognizer(model)
-    gestures = ", ".join(recognizer.model.card.thresholds)
-    log.info("Watching for %s on %s.", gestures, recognizer.model.engine.name)
-    frames = read_recording(source, fps=fps) if source else read_camera(camera or 0)
-    with closing(frames):
-        events = recognizer.events(mirrored(frames) if mirror else frames)
-        while True:
-            with about(source or f"camera {camera or 0}"):
-                event = next(events, None)
-            if not event:
-                return
-            text = f"{event.time:8.2f} s  {event.gesture}  {event.confidence:.2f}"
-            click.echo(_json_line(asdict(event)) if as_json else text)
+        try:
+            flags["webhook"] = tuple(map(Webhook, webhook))
+            flags["command"] = tuple(Command(_words(line)) for line in command)
+            service = Service(load_config(config, flags), cleanup)
+        except GestureError as error:
+            raise _BadSetting(str(error)) from error
+        service.run()
+
+
+def _words(line: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(line))
+    except ValueError:
+        raise GestureError("--command has a quote that is not closed. Close it.") from None
 
 
 @click.command()
 @click.argument("clips", nargs=-1, required=True, type=click.Path())
-@model_option
-@mirror_option
-@_fps_option
-@json_option
-def classify(clips: tuple[str, ...], model: Path, mirror: bool, fps: float, as_json: bool) -> None:
+@cli.model_option
+@cli.mirror_option
+@cli.fps_option
+@cli.json_option
+def classify(
+    clips: tuple[str, ...], model: Path | None, mirror: bool, fps: float | None, as_json: bool
+) -> None:
     """Name the gesture in each clip, a video or a folder of frames."""
-    from edge_runtime.model import Model
-    from edge_runtime.sources import mirrored, read_recording
+    from edge_runtime.sources.recordings import FOLDER_FPS, mirrored, read_recording
 
-    opened, failed = Model.open(model), False
+    opened, failed = cli.open_model(model), False
     for clip in clips:
-        frames = read_recording(Path(clip), fps=fps)
+        frames = read_recording(Path(clip), fps=fps or FOLDER_FPS)
         try:
             with about(clip):
                 label, confidence = opened.classify(mirrored(frames) if mirror else frames)
@@ -74,11 +84,27 @@ def classify(clips: tuple[str, ...], model: Path, mirror: bool, fps: float, as_j
             log.error("Error: %s", problem)
             failed = True
             continue
-        fields = {"path": clip, "label": label, "confidence": confidence}
-        click.echo(_json_line(fields) if as_json else f"{clip}  {label}  {confidence:.2f}")
+        fields = {"path": clip, "label": label, "confidence": round(confidence, 4)}
+        click.echo(json.dumps(fields) if as_json else f"{clip}  {label}  {confidence:.2f}")
     if failed:
         raise SystemExit(1)
 
 
-def _json_line(fields: dict[str, object]) -> str:
-    return json.dumps({k: round(v, 4) if isinstance(v, float) else v for k, v in fields.items()})
+@click.command()
+@cli.source_options
+@cli.model_option
+@cli.engine_option
+@_mqtt_option
+def doctor(config: Path | None, **flags: Any) -> None:
+    """Check the install, the engine, the camera, its light and rate, and the broker."""
+    from edge_runtime.doctor import Doctor
+
+    failed = False
+    for name, check in Doctor(load_config(config, flags)).checks().items():
+        try:
+            click.echo(f"ok    {name:<11} {check()}")
+        except GestureError as problem:
+            click.echo(f"FAIL  {name:<11} {problem}")
+            failed = True
+    if failed:
+        raise SystemExit(1)

@@ -1,7 +1,10 @@
 """The libraries that run a network: LiteRT for `.tflite` and ONNX Runtime for `.onnx`."""
 
+import hashlib
 import importlib
 import importlib.util
+import os
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,6 +12,13 @@ import numpy as np
 from edge_runtime.arrays import Floats
 from edge_runtime.errors import GestureError
 from edge_runtime.features import Mosaics
+
+_PROVIDERS = {
+    "cpu": "CPUExecutionProvider",
+    "cuda": "CUDAExecutionProvider",
+    "tensorrt": "TensorrtExecutionProvider",
+}
+_JETSON_FIX = "Install NVIDIA's build of onnxruntime-gpu for this JetPack, and remove onnxruntime."
 
 
 class Engine(Protocol):
@@ -53,9 +63,7 @@ class LiteRtEngine:
 
 
 class OnnxEngine:
-    name = "ONNX Runtime"
-
-    def __init__(self, network: bytes) -> None:
+    def __init__(self, network: bytes, provider: str = "cpu") -> None:
         if not importlib.util.find_spec("onnxruntime"):
             raise GestureError(
                 "running an .onnx model needs ONNX Runtime. Install edge-gesture's onnx extra, "
@@ -63,12 +71,48 @@ class OnnxEngine:
             )
         import onnxruntime
 
+        self.name, wanted = f"ONNX Runtime ({provider})", _PROVIDERS[provider]
+        if wanted not in onnxruntime.get_available_providers():
+            raise GestureError(f"this ONNX Runtime has no {provider} engine. {_JETSON_FIX}")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        if provider != "cpu":
+            # Otherwise a graph that the GPU rejects runs on the CPU under the GPU's name.
+            options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
+        settings = _tensorrt_settings(network) if provider == "tensorrt" else {}
+        self._session = onnxruntime.InferenceSession(
+            network, options, [(wanted, settings)], enable_fallback=0
+        )
+        if self._session.get_providers()[0] != wanted:
+            raise GestureError(f"the {provider} engine did not start. {_JETSON_FIX}")
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, mosaics: Mosaics) -> Floats:
         feed = {name: one[None].astype(np.float32) for name, one in mosaics._asdict().items()}
         return np.asarray(self._session.run(None, feed)[0][0])
+
+
+def gpu_engine(network: bytes, asked: str) -> Engine | None:
+    """The engine `asked` for, or for "auto" the best on the GPU that takes this network."""
+    for provider in ("tensorrt", "cuda"):
+        try:
+            if asked in (provider, "auto"):
+                return OnnxEngine(network, provider)
+        except Exception as error:  # ONNX Runtime's exceptions share no base of their own.
+            if asked == provider:
+                rejected = f"the {provider} engine rejects it. Export with --format tensorrt."
+                raise error if isinstance(error, GestureError) else GestureError(rejected) from None
+    return None
+
+
+def _tensorrt_settings(network: bytes) -> dict[str, object]:
+    """Building an engine takes minutes, so each network's is kept."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    cache = Path(home, "edge-gesture", "tensorrt", hashlib.sha256(network).hexdigest()[:16])
+    cache.mkdir(parents=True, exist_ok=True)
+    return {
+        "trt_engine_cache_enable": True,
+        "trt_engine_cache_path": str(cache),
+        "trt_int8_enable": b"QuantizeLinear" in network,
+    }

@@ -11,7 +11,7 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from edge_runtime.engines import Engine, LiteRtEngine, OnnxEngine
+from edge_runtime.engines import Engine, LiteRtEngine, OnnxEngine, gpu_engine
 from edge_runtime.errors import GestureError, about
 from edge_runtime.features import analyse_clip, mosaics
 from edge_runtime.model_card import ModelCard
@@ -33,25 +33,27 @@ class Model:
     """The file without its card."""
 
     @classmethod
-    def open(cls, path: str | Path) -> "Model":
+    def open(cls, path: str | Path, engine: str = "auto") -> "Model":
         with about(path):
             if Path(path).stat().st_size > LARGEST_BYTES:
                 raise GestureError(f"this is far too large to be a gesture model. {_REMEDY}")
-            return cls.from_bytes(Path(path).read_bytes())
+            return cls.from_bytes(Path(path).read_bytes(), engine)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Model":
+    def from_bytes(cls, data: bytes, engine: str = "cpu") -> "Model":
         tflite = _is_tflite(data)
         if not tflite and CARD_NAME.encode() not in data:
             raise GestureError(f"this is not an edge-gesture model, or it is cut off. {_REMEDY}")
+        if tflite and engine not in ("auto", "cpu"):
+            raise GestureError(f"the {engine} engine needs ONNX. Export with --format tensorrt.")
         try:
             if tflite:
                 # LiteRT can crash on a damaged network, so the checksum comes first.
                 card, network = _unseal(zipfile.ZipFile(io.BytesIO(data)).read(CARD_NAME), data)
                 return cls(card, LiteRtEngine(network), network)
-            engine = OnnxEngine(data)
-            card, network = _unseal(engine.metadata[CARD_NAME], data)
-            return cls(card, engine, network)
+            on_cpu = OnnxEngine(data)
+            card, network = _unseal(on_cpu.metadata[CARD_NAME], data)
+            return cls(card, gpu_engine(network, engine) or on_cpu, network)
         except GestureError:
             raise
         except Exception as error:  # Each library has its own exceptions for a bad file.

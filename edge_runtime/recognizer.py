@@ -32,6 +32,7 @@ class Recognizer:
         self.model = model if isinstance(model, Model) else Model.open(model)
         known = self.model.card.thresholds
         self._rules = Rules(known, gestures, cooldown_seconds, wake, awake_seconds)
+        self._now = -math.inf
         self.reset()
 
     def push(self, frame: Image, seconds: float) -> list[Event]:
@@ -54,6 +55,7 @@ class Recognizer:
     def flush(self) -> list[Event]:
         """End the stream, and return the events that were waiting for it to settle."""
         events = self._judge(self.watcher.flush())
+        self._rules.reset()
         self.reset()
         return events
 
@@ -61,7 +63,6 @@ class Recognizer:
         """Forget the stream so far, and any gesture that was under way."""
         self._spotter = Spotter(self.model.card)
         self.watcher = Watcher(self.model, self._spotter.wants)
-        self._rules.reset()
         self._now = -math.inf
         self.looks: list[Look] = []
         """What the network made of the latest window."""

@@ -7,6 +7,12 @@ from edge_runtime.errors import GestureError
 from edge_runtime.spotter import Event
 
 
+def check_gestures(names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise GestureError(f"gestures: the model has no {name!r}. Use {', '.join(known)}.")
+
+
 class Rules:
     def __init__(
         self,
@@ -17,18 +23,19 @@ class Rules:
         awake_seconds: float,
     ) -> None:
         gestures = [gestures] if isinstance(gestures, str) else gestures
-        for name in [*(gestures or ()), *([wake] if wake else [])]:
-            if name not in known:
-                raise GestureError(f"The model has no gesture {name!r}. Use {', '.join(known)}.")
+        check_gestures([*(gestures or ()), *([wake] if wake else [])], known)
         self._allowed, self._cooldown = set(gestures or known), cooldown_seconds
         self._wake, self._awake_seconds = wake, awake_seconds
         self.reset()
 
     def reset(self) -> None:
-        self._cool_from = self._awake_until = -math.inf
+        self._cool_from = self._awake_until = self._latest = -math.inf
 
     def objection(self, event: Event) -> str | None:
         """Why `event` is held back, or None if it gets through."""
+        if event.time < self._latest:  # A new stream.
+            self.reset()
+        self._latest = event.time
         if event.gesture == self._wake:
             self._awake_until = event.time + self._awake_seconds
             return "it is the wake gesture"

@@ -82,7 +82,9 @@ class Settings:
             keyframe_pixels=(16, 256),
         )
         if self.preset == "edge" and self.keyframe_pixels % 16:
-            raise GestureError(f"keyframe_pixels must be a multiple of 16, not {self.keyframe_pixels}.")
+            raise GestureError(
+                f"keyframe_pixels must be a multiple of 16, not {self.keyframe_pixels}."
+            )
         if self.flow_pixels % 4:
             raise GestureError(f"flow_pixels must be a multiple of 4, not {self.flow_pixels}.")
 

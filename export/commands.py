@@ -11,7 +11,10 @@ from edge_runtime.cli import PATH, require_extra
 @click.command()
 @click.argument("run", type=PATH)
 @click.option(
-    "--format", type=click.Choice(["tflite", "onnx"]), default="tflite", show_default=True
+    "--format",
+    type=click.Choice(["tflite", "onnx", "tensorrt"]),
+    default="tflite",
+    show_default=True,
 )
 @click.option(
     "--precision", type=click.Choice(["int8", "float32"]), default="int8", show_default=True

@@ -7,10 +7,10 @@ import keras
 
 from calibration.parity import TOLERANCES, compare
 from calibration.run_folder import RunFolder, Samples, reading
+from edge_runtime.chatter import chatter_hidden
 from edge_runtime.errors import GestureError
 from edge_runtime.files import write_whole
 from edge_runtime.model import Model
-from edge_runtime.chatter import chatter_hidden
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def export_run(run: RunFolder, format: str, precision: str) -> Path:
         else:
             from export.to_onnx import to_onnx
 
-            data = to_onnx(network, card, windows)
+            data = to_onnx(network, card, windows, format == "tensorrt")
         engine = Model.from_bytes(data).engine
     row = compare(path.name, engine, len(data), samples, TOLERANCES[precision])
     if row.failure:

@@ -17,12 +17,38 @@ from export.graph import calibration_feeds, traced
 
 OPSET = 17
 
+_CPU: dict[str, object] = {
+    # With int8 activations, ONNX Runtime on x86 leaves the convolutions in float.
+    "activation_type": quantization.QuantType.QUInt8,
+    # Full 8-bit weights overflow the 16-bit sums of x86 processors that lack VNNI.
+    "reduce_range": True,
+}
+# TensorRT takes only int8 with zero points of 0, and no int32 biases.
+_TENSORRT: dict[str, object] = {
+    "activation_type": quantization.QuantType.QInt8,
+    "op_types_to_quantize": ["Conv"],
+    "extra_options": {
+        "ActivationSymmetric": True,
+        "WeightSymmetric": True,
+        "QuantizeBias": False,
+        "AddQDQPairToWeight": True,
+        "OpTypesToExcludeOutputQuantization": ["Conv"],
+    },
+}
 
-def to_onnx(network: keras.Model, card: ModelCard, windows: Sequence[Mosaics] | None) -> bytes:
+
+def to_onnx(
+    network: keras.Model, card: ModelCard, windows: Sequence[Mosaics] | None, tensorrt: bool
+) -> bytes:
     """A model file, in int8 with ranges calibrated on `windows` if there are any."""
     function = traced(network)
     model, _ = tf2onnx.convert.from_function(function, function.input_signature, opset=OPSET)
-    return with_card((_quantised(model, windows) if windows else model).SerializeToString(), card)
+    return with_card(
+        (
+            _quantised(model, windows, _TENSORRT if tensorrt else _CPU) if windows else model
+        ).SerializeToString(),
+        card,
+    )
 
 
 class _Reader(quantization.CalibrationDataReader):
@@ -33,7 +59,9 @@ class _Reader(quantization.CalibrationDataReader):
         return next(self._feeds, None)
 
 
-def _quantised(model: onnx.ModelProto, windows: Sequence[Mosaics]) -> onnx.ModelProto:
+def _quantised(
+    model: onnx.ModelProto, windows: Sequence[Mosaics], rules: dict[str, object]
+) -> onnx.ModelProto:
     with TemporaryDirectory() as folder:
         raw, folded, quantised = (Path(folder, f"{step}.onnx") for step in range(3))
         onnx.save(model, raw)
@@ -44,10 +72,7 @@ def _quantised(model: onnx.ModelProto, windows: Sequence[Mosaics]) -> onnx.Model
             _Reader(windows),
             quant_format=quantization.QuantFormat.QDQ,
             per_channel=True,
-            # With int8 activations, ONNX Runtime on x86 leaves the convolutions in float.
-            activation_type=quantization.QuantType.QUInt8,
             weight_type=quantization.QuantType.QInt8,
-            # Full 8-bit weights overflow the 16-bit sums of x86 processors that lack VNNI.
-            reduce_range=True,
+            **rules,
         )
         return onnx.load(quantised)

@@ -19,11 +19,11 @@ def augmented(
 ) -> tuple[Floats, Floats]:
     """The window's two mosaics, a little different each time."""
     if settings.preset == "paper":
-        appearance, motion = mosaics(window, settings)
-        kind, shift = random.integers(4), random.uniform(-0.1, 0.1, 2) * settings.keyframe_pixels
+        plain, kind = mosaics(window, settings), int(random.integers(4))
+        shift = random.uniform(-0.1, 0.1, 2).astype(np.float32) * settings.keyframe_pixels
         return (
-            _as_published(appearance.astype(np.float32), kind, shift, random),
-            _as_published(motion.astype(np.float32), kind, shift, random),
+            _as_published(plain.appearance.astype(np.float32), kind, shift, random),
+            _as_published(plain.motion.astype(np.float32), kind, shift, random),
         )
     drawn = mosaics(window, settings, random_variation(settings.keyframes, random))
     appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)

@@ -14,6 +14,8 @@ from train.plan import Plan
 from train.rendered import RenderedPool
 
 BATCH_SIZES = {"edge": 32, "paper": 8}
+NEGATIVES = 8
+"""Rendered non-commands in a batch."""
 MOST_NONE_WEIGHT = 4.0
 """`none` covers everything else that people do, so it may be drawn this much more than a label."""
 
@@ -32,7 +34,8 @@ class Batches:
         self._plan = plan
         size = BATCH_SIZES[plan.settings.preset]
         self._rendered = round(size * plan.rendered.share) if plan.rendered else 0
-        self._recorded = size - self._rendered
+        self._negatives = NEGATIVES if plan.negatives else 0
+        self._recorded = size - self._rendered - self._negatives
         self._pool = plan.rendered and RenderedPool(plan.rendered, plan.settings, plan.seed)
         self._stages = [
             (examples, balanced_chances(examples, plan.settings.window_seconds))
@@ -43,6 +46,7 @@ class Batches:
         plan, random = self._plan, np.random.default_rng([self._plan.seed, step])
         examples, chances = self._stages[step >= plan.held_out_steps]
         chosen = [examples[k] for k in random.choice(len(examples), self._recorded, p=chances)]
+        chosen += [plan.negatives[k] for k in random.choice(len(plan.negatives), self._negatives)]
         if self._pool:
             chosen += self._pool.draw(self._rendered, step, random)
         pairs, targets = [], np.zeros((len(chosen), len(plan.labels) + 2), np.float32)

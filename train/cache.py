@@ -20,7 +20,6 @@ from edge_runtime.errors import GestureError, about
 from edge_runtime.features import Track, analyse_clip
 from edge_runtime.files import replacing
 from edge_runtime.settings import Settings
-from edge_runtime.sources.recordings import frame_files
 
 
 @dataclass(frozen=True)
@@ -79,11 +78,8 @@ def _read(file: Path) -> tuple[Track, float]:
 
 def _key(clip: Clip, settings: Settings) -> str:
     """A name that changes whenever the clip's track may have."""
-    files = frame_files(clip.path) if clip.path.is_dir() else [clip.path]
-    stamps = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
-    source = clip.path.resolve(), stamps, clip.start, clip.end, clip.fps, clip.mirror
     per_frame = replace(settings, window_seconds=1, keyframes=5, keyframe_pixels=48)
-    return hashlib.sha256(repr((source, per_frame, _code())).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((clip.fingerprint(), per_frame, _code())).encode()).hexdigest()[:32]
 
 
 @cache

@@ -23,7 +23,7 @@ def _parse_changes(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]
 
 
 @click.command()
-@click.argument("data", type=PATH)
+@click.argument("data", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, required=True, help="A new folder for the run.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="edge", show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
@@ -34,6 +34,8 @@ def _parse_changes(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]
     default=0.0,
     help="Hold back this share of the clips for a final score.",
 )
+@click.option("--from-scratch", is_flag=True, help="Use no pretrained weights or rendered video.")
+@click.option("--keep-bundled", is_flag=True, help="Add these gestures to the bundled five.")
 @click.option("--by-clip", is_flag=True, help="Hold back clips, not whole people.")
 @click.option(
     "--set",
@@ -45,24 +47,34 @@ def _parse_changes(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]
 )
 @click.option("--cache", type=PATH, help="Where to keep features.  [default: OUT/../feature-cache]")
 @mirror_option
-def train(data: Path, out: Path, cache: Path | None, mirror: bool, **options: Any) -> None:
-    """Train a model on a data set. Repeat the command to resume after an interruption."""
+def train(
+    data: tuple[Path, ...], out: Path, cache: Path | None, mirror: bool, **options: Any
+) -> None:
+    """Train a model on one or more data sets. Repeat the command to resume it."""
     require_extra("train", "keras", "tqdm", "jinja2", "matplotlib")
     from calibration.dataset import load_clips
     from calibration.run_folder import RunFolder
     from train.backend import start_keras
-    from train.plan import Options, make_plan
+    from train.plan import PRETRAINED, Options, make_plan
 
     run = RunFolder(out)
     run.require_unused()
     cache = cache or out.resolve().parent / "feature-cache"
-    plan = make_plan(load_clips(data, mirror), cache, Options(name=str(data), **options))
+    plan = make_plan(
+        load_clips(data, mirror), cache, Options(name=", ".join(map(str, data)), **options)
+    )
     device = start_keras()
+    from train.negatives import with_negatives
     from train.trainer import train_run
 
-    for result in train_run(plan, run, device):
+    if plan.start == PRETRAINED:
+        plan = with_negatives(plan, cache)
+    results, advice = train_run(plan, run, device)
+    for result in results:
         line = "accuracy {accuracy:.1%} on {clips} clips, for {audience}".format(**result.summary())
         click.echo(f"{result.split.capitalize()} {line}.")
+    for line in advice:
+        click.echo(f"- {line}")
     if plan.skipped:
         click.echo(f"Skipped {len(plan.skipped)} unreadable clips, which the report lists.")
     click.echo(f"Report: {run.report_file}\nNext: edge-gesture export {out}")

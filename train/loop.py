@@ -20,14 +20,14 @@ from keras import ops
 from tqdm import tqdm
 
 from calibration.run_folder import Samples, reading
+from edge_runtime.chatter import chatter_hidden
 from edge_runtime.errors import GestureError
 from edge_runtime.files import replacing
-from edge_runtime.chatter import chatter_hidden
 from train.backend import training_precision
 from train.batches import Batches
 from train.network import build_network, copy_weights
 from train.plan import Plan
-from train.samples import plain_samples, predicted
+from train.samples import label_outputs, plain_samples, predicted
 from train.weights import start_from
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ WEIGHT_DECAY = 0.05
 LABEL_SMOOTHING = 0.1
 STREAM_LOSS_WEIGHT = 0.5
 """Each stream also answers alone, so that neither leans on the other."""
+EARLY_SHARE = 0.15
 ROUNDS = 15
 """How often a run is measured and checkpointed."""
 
@@ -47,6 +48,8 @@ class History:
     validation_accuracy: list[float] = field(default_factory=list)
     validation_outputs: list[list[float]] = field(default_factory=list)
     """From the last time that the validation clips were still unseen."""
+    early_outputs: list[list[float]] = field(default_factory=list)
+    """For the training and validation clips, from before they could be learnt by heart."""
 
 
 def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
@@ -58,6 +61,7 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
     history = _restore(checkpoint, learner, plan) if checkpoint.exists() else History()
     validation = plain_samples(plan.validation, plan)
     turn, batch = plan.held_out_steps, Batches(plan).at
+    losses: list[float] = []
     stops = {turn, *np.linspace(0, plan.steps, ROUNDS + 1).round().astype(int)}
     done = history.steps[-1] if history.steps else 0
     with (
@@ -69,13 +73,19 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
             current, upcoming = upcoming.result(), pool.submit(batch, step + 1)
             learner.optimizer.learning_rate = plan.peak_rate * rate_share(step, turn, plan.steps)
             with chatter_hidden() if step == done else nullcontext():
-                loss = learner.train_on_batch(current.inputs, current.targets)
+                losses.append(learner.train_on_batch(current.inputs, current.targets))
             if step + 1 in stops:
                 copy_weights(learner, network)
                 note = _measure(
-                    history, step + 1, loss, network, validation if step < turn else None
+                    history,
+                    step + 1,
+                    float(np.mean(losses)),
+                    network,
+                    validation if step < turn else None,
                 )
-                learner.reset_metrics()
+                losses.clear()
+                if not history.early_outputs and step >= EARLY_SHARE * plan.steps:
+                    history.early_outputs = label_outputs(network, plan).round(3).tolist()
                 _save(checkpoint, learner, plan, history)
                 steps.write(f"Step {step + 1} of {plan.steps}: {note}", sys.stderr)
     copy_weights(learner, network)

@@ -16,6 +16,7 @@ from edge_runtime.settings import PRESETS, Settings
 from train import pace
 from train.cache import extract
 from train.examples import Example, examples_of
+from train.render.recipes import COMMANDS
 from train.rendered import RenderedMix
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ MOST_LABELS = 1000
 
 PRETRAINED = Path(__file__).with_name("shipped") / "pretrained.npz"
 STARTER = PRETRAINED.with_name("starter.npz")
+STARTER_WINDOW_SECONDS = 1.6
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,15 @@ class Options:
     steps: int | None = None
     test_share: float = 0.0
     by_clip: bool = False
+    from_scratch: bool = False
+    keep_bundled: bool = False
+    """Add the clips' gestures to the bundled ones."""
     name: str = "the data set"
     """What messages call the clips."""
+
+    @property
+    def fine_tunes(self) -> bool:
+        return self.preset == "edge" and not self.from_scratch
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Plan:
     start: Path | None = None
     """The weights to start from."""
     rendered: RenderedMix | None = None
+    negatives: list[Example] = field(default_factory=list)
+    """Rendered non-commands, of which every batch has a few."""
 
     @property
     def held_out_steps(self) -> int:
@@ -69,7 +80,7 @@ class Plan:
         """Equal for two plans only if they train the same model."""
         splits = [
             [(one.source.key, one.label, one.span) for one in split]
-            for split in (self.train, self.validation)
+            for split in (self.train, self.validation, self.negatives)
         ]
         start = self.start and self.start.name
         recipe = self.learn_validation, self.seed, self.steps, self.peak_rate, start, self.rendered
@@ -78,13 +89,17 @@ class Plan:
 
 def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
     settings = PRESETS[options.preset].changed(options.changes)
+    if options.keep_bundled and not options.fine_tunes:
+        raise GestureError(
+            "--keep-bundled needs the edge preset's pretrained weights. Drop one option."
+        )
     with about(options.name):
-        _labels_of([clip for clip in clips if clip.split != "test"])
+        _check_labels([clip for clip in clips if clip.split != "test"], options)
         if options.test_share:
             if any(clip.split == "test" for clip in clips):
                 raise GestureError("it has a test split already. Leave out --test-share.")
             clips = hold_out(clips, "test", options.test_share, options.seed, options.by_clip)
-    if "frames_per_second" not in options.changes:
+    if "frames_per_second" not in options.changes and not options.keep_bundled:
         usable = [clip for clip in clips if clip.split != "test"]
         rate = pace.analysis_rate(usable, settings.frames_per_second)
         settings = replace(settings, frames_per_second=rate)
@@ -96,7 +111,7 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
     clips = [source.clip for source in sources]
     borrowed = not any(clip.split == "val" for clip in clips)
     with about(options.name):
-        labels = _labels_of([clip for clip in clips if clip.split in ("", "train")])
+        labels = _check_labels([clip for clip in clips if clip.split in ("", "train")], options)
         if borrowed:
             clips = hold_out(clips, "val", VALIDATION_SHARE, options.seed, options.by_clip)
         splits: dict[str, list[Example]] = {"train": [], "val": [], "test": []}
@@ -110,8 +125,7 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
     learnt = splits["train"] + (splits["val"] if borrowed else [])
     if "window_seconds" not in options.changes:
         settings = replace(settings, window_seconds=pace.window_seconds(learnt))
-    steps = options.steps or _default_steps(settings, len(learnt))
-    return Plan(
+    plan = Plan(
         settings,
         labels,
         splits["train"],
@@ -120,28 +134,45 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
         borrowed,
         skipped,
         options.seed,
-        steps,
+    )
+    plan = _with_schedule(plan, options, len(learnt))
+    return replace(plan, steps=options.steps or plan.steps)
+
+
+def _with_schedule(plan: Plan, options: Options, examples: int) -> Plan:
+    if options.preset == "paper":
+        return replace(plan, steps=500)
+    if options.from_scratch:
+        return replace(plan, steps=max(900, 4 * examples))
+    plan = replace(plan, steps=max(600, 3 * examples), peak_rate=1.5e-3, start=PRETRAINED)
+    if not options.keep_bundled:
+        return plan
+    window = options.changes.get("window_seconds", STARTER_WINDOW_SECONDS)
+    return replace(
+        plan,
+        settings=replace(plan.settings, window_seconds=window),
+        steps=max(900, 3 * examples),
+        peak_rate=3e-4,
+        dropout=0.05,
+        start=STARTER,
+        rendered=RenderedMix(COMMANDS, share=0.75, takes_per_step=0.6, kept=400),
     )
 
 
-def _labels_of(clips: list[Clip]) -> tuple[str, ...]:
-    """The labels of training clips, if there are enough of both to learn from."""
-    named = [one for clip in clips for one in (clip, *(clip.spans or ()))]
-    counts = Counter(one.label for one in named)
-    if not 2 <= len(counts) <= MOST_LABELS:
+def _check_labels(clips: list[Clip], options: Options) -> tuple[str, ...]:
+    """The labels that the model will have, if the training clips are enough to learn them."""
+    counts = Counter(label for clip in clips for label in clip.labels())
+    given = COMMANDS.labels() if options.keep_bundled else {NONE} if options.fine_tunes else set()
+    labels = sorted(given | set(counts))
+    if not 2 <= len(labels) <= MOST_LABELS or set(counts) <= {NONE}:
         raise GestureError(
             f"training takes 2 to {MOST_LABELS} labels, and the usable clips have {len(counts)}. "
             f"A label is a gesture's name, or {NONE} for ordinary activity."
         )
-    for one in named:
-        if counts[one.label] == 1 and one.label != NONE:
-            where = f" ({one})" if isinstance(one, Clip) else ""
+    for clip in clips:
+        if lone := [label for label in clip.labels() if counts[label] == 1 and label != NONE]:
             raise GestureError(
-                f"{one.label} has one usable clip to train on{where}. Record at least two, "
+                f"{lone[0]} has one usable take to train on ({clip}). Record at least two, "
                 "and about ten for good results."
             )
-    return tuple(sorted(counts))
-
-
-def _default_steps(settings: Settings, examples: int) -> int:
-    return max(900, 4 * examples) if settings.preset == "edge" else 500
+    return tuple(labels)

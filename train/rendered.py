@@ -1,6 +1,7 @@
 """Examples that are rendered as training goes, so that it never runs out and needs no disk."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class RenderedPool:
     def __init__(self, mix: RenderedMix, settings: Settings, seed: int) -> None:
         self._mix = mix
         self._takes: dict[int, list[Example]] = {}
-        self._render = lambda number: rendered_examples(mix.recipe, settings, seed, number)
+        self._render = partial(rendered_examples, mix.recipe, settings, seed)
 
     def draw(self, count: int, step: int, random: np.random.Generator) -> list[Example]:
         newest = FIRST_TAKES + int(step * self._mix.takes_per_step)

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import jinja2
@@ -48,7 +49,7 @@ class Result:
     def score(self) -> ClipScore:
         return score_clips([example.label for example in self.examples], self.answers())
 
-    def summary(self) -> dict[str, str | float]:
+    def summary(self) -> dict[str, Any]:
         score = self.score()
         clips = ([one.source.clip for one in side] for side in (self.learnt_from, self.examples))
         return {
@@ -79,7 +80,7 @@ def render_report(
 ) -> str:
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
-    return template.render(plan=plan, results=results, curves=_curves(history), **facts)
+    return str(template.render(plan=plan, results=results, curves=_curves(history), **facts))
 
 
 def _curves(history: History) -> str:

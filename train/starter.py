@@ -14,12 +14,10 @@ from calibration.run_folder import RunFolder
 from edge_runtime.cli import PATH
 from edge_runtime.settings import Settings
 from train.backend import start_keras
-from train.plan import PRETRAINED, STARTER, Plan
-from train.render.recipes import Recipe
+from train.plan import PRETRAINED, STARTER, STARTER_WINDOW_SECONDS, Plan
+from train.render.recipes import COMMANDS, WIDE, Recipe
 from train.rendered import RenderedMix, rendered_examples
 
-WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
-COMMANDS = Recipe(gestures=0.42, near_misses=0.12)
 CHECKED_TAKES = 120
 """Takes kept aside for validation, and as many again for int8 ranges."""
 
@@ -59,8 +57,10 @@ def main(stage: str, out: Path) -> None:
     run.require_unused()
     plan = {
         "pretrain": lambda: rendered_plan(WIDE, 2.0, None, 15_000, 3e-3, seed=1),
-        "train": lambda: rendered_plan(COMMANDS, 1.6, PRETRAINED, 16_000, 2e-3, seed=2),
-        "restore": lambda: rendered_plan(COMMANDS, 1.6, STARTER, 0, 0.0, seed=2),
+        "train": lambda: rendered_plan(
+            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 12_000, 2e-3, seed=2
+        ),
+        "restore": lambda: rendered_plan(COMMANDS, STARTER_WINDOW_SECONDS, STARTER, 0, 0.0, seed=2),
     }[stage]()
     device = start_keras()
     import keras

@@ -8,10 +8,11 @@ import keras
 import numpy as np
 
 from calibration.run_folder import RunFolder, Samples
+from edge_runtime.chatter import chatter_hidden
 from edge_runtime.features.activity import activity
 from edge_runtime.files import replacing, write_whole
 from edge_runtime.model_card import NONE, ModelCard
-from edge_runtime.chatter import chatter_hidden
+from train.advice import advise
 from train.loop import fit
 from train.plan import Plan
 from train.report import Result, render_report
@@ -20,10 +21,12 @@ from train.samples import calibration_samples, plain_samples, predicted
 log = logging.getLogger(__name__)
 
 THRESHOLD = 0.6
+MOST_LEAST_MOTION = 0.01
+"""However large the gestures in the clips, someone's smaller ones are still looked at."""
 
 
-def train_run(plan: Plan, run: RunFolder, device: str) -> list[Result]:
-    """Train `plan` into `run`, and return its validation and test results."""
+def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], list[str]]:
+    """Train `plan` into `run`, and return its validation and test results, and advice."""
     log.info(
         "Training %d labels on %s, at %g frames a second with a window of %g s.",
         len(plan.labels),
@@ -42,6 +45,11 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> list[Result]:
 
     reference.save(run.reference_file)
     predicted(network, calibration_samples(plan)).save(run.calibration_file)
+    audience, early = (
+        str(results[0].summary()["audience"]),
+        np.array(history.early_outputs, np.float32),
+    )
+    advice = advise(plan, results[0].score(), audience, early)
     facts = {
         "device": device,
         "parameters": network.count_params(),
@@ -50,6 +58,8 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> list[Result]:
         "steps": plan.steps,
         "reference": "test" if plan.test else "training" if plan.learn_validation else "validation",
         "scores": {result.split: result.summary() for result in results},
+        "start": plan.start.stem if plan.start else "random",
+        "advice": advice,
         "skipped": plan.skipped,
     }
     write_whole(run.summary_file, _card(plan).to_json(**facts).encode())
@@ -57,14 +67,15 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> list[Result]:
     with replacing(run.network) as draft:
         network.save(draft)
     run.checkpoint_file.unlink(missing_ok=True)
-    return results
+    return results, advice
 
 
 def _card(plan: Plan) -> ModelCard:
     gestures = [one for one in plan.train + plan.validation if one.label != NONE]
     totals = [activity(one.plain_window(plan.settings.window_seconds)).total for one in gestures]
     thresholds = {label: THRESHOLD for label in plan.labels if label != NONE}
-    return ModelCard(plan.labels, plan.settings, thresholds, float(np.quantile(totals, 0.02)) / 2)
+    least_motion = min(float(np.quantile(totals, 0.02)) / 2, MOST_LEAST_MOTION)
+    return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
 
 
 def _latency_ms(network: keras.Model, samples: Samples) -> float:

@@ -20,7 +20,7 @@ class Activity(NamedTuple):
 
     def time_at(self, share: float) -> float:
         """The time of the row in which `share` of the motion is over."""
-        return float(self.times[min(self.progress.searchsorted(share), len(self.times) - 1)])
+        return float(self.times[min(int(self.progress.searchsorted(share)), len(self.times) - 1)])
 
     def share_after(self, seconds: float) -> float:
         done = self.times.searchsorted(seconds, side="right")

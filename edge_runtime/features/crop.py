@@ -70,7 +70,7 @@ def _passing_motion(motion: Floats, rows: Indices) -> Floats:
     A hand passes through a cell, while a fan or a television fills one for the whole window.
     """
     cells = motion.reshape(len(motion), -1)
-    sums, squares = np.zeros_like(cells[0]), np.zeros_like(cells[0])
+    sums, squares = np.zeros(cells.shape[1], np.float32), np.zeros(cells.shape[1], np.float32)
     for row in rows[1:]:
         moved = cells[row]
         for i in range(len(moved)):
@@ -110,8 +110,8 @@ def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float, float
             for other in range(width):
                 density += weights[other] * line[other]
             if density > best:
-                best, best_x, best_y = density, x, y
-    return float(best_x), float(best_y), float(best)
+                best, best_x, best_y = float(density), x, y
+    return float(best_x), float(best_y), best
 
 
 @kernel

@@ -96,7 +96,8 @@ def _paper_mosaics(window: Window, settings: Settings) -> Mosaics:
 
 def _colour_wheel(flow: NDArray[np.int16]) -> Image:
     """Flow as a BGR picture: hue is direction, and brightness is speed against the fastest."""
-    speed, degrees = cv2.cartToPolar(*cv2.split(flow.astype(np.float32)), angleInDegrees=True)
+    right, down = cv2.split(flow.astype(np.float32))
+    speed, degrees = cv2.cartToPolar(right, down, angleInDegrees=True)
     hsv = np.dstack([degrees / 2, np.full_like(speed, 255), 255 * speed / max(speed.max(), 1)])
     return np.asarray(cv2.cvtColor(hsv.astype(np.uint8), cv2.COLOR_HSV2BGR))
 

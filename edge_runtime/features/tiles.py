@@ -42,10 +42,10 @@ def draw_appearance(
             line = out[y].reshape(-1)[APPEARANCE_CHANNELS * side * (k - 1) :]
             now, before, usual = shots[k, y * side :], shots[k - 1, y * side :], mean[y * side :]
             for x in range(uintp(side)):
-                i = uintp(APPEARANCE_CHANNELS) * x
-                line[i] = int32(min(max(scale * now[x], float32(-127)), float32(127)))
-                line[i + ONE] = _squash(scale * (now[x] - before[x]) * float32(1 / 32))
-                line[i + TWO] = _squash(scale * (now[x] - usual[x]) * float32(1 / 32))
+                at = uintp(APPEARANCE_CHANNELS) * x
+                line[at] = int32(min(max(scale * now[x], float32(-127)), float32(127)))
+                line[at + ONE] = _squash(scale * (now[x] - before[x]) * float32(1 / 32))
+                line[at + TWO] = _squash(scale * (now[x] - usual[x]) * float32(1 / 32))
 
 
 @kernel

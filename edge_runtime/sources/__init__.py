@@ -1,6 +1,6 @@
 """Where frames come from. Every source yields BGR frames with seconds since its first one."""
 
-from edge_runtime.sources.camera import read_camera
-from edge_runtime.sources.recordings import TimedFrames, mirrored, read_recording
+from edge_runtime.sources.recordings import TimedFrames, read_recording
+from edge_runtime.sources.source import Source
 
-__all__ = ["TimedFrames", "mirrored", "read_camera", "read_recording"]
+__all__ = ["Source", "TimedFrames", "read_recording"]

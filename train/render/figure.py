@@ -22,6 +22,12 @@ _FINGER_BONES = ((-0.029, 0.088, 0.085, -14), (-0.009, 0.092, 0.093, 3), (0.011,
                  (0.029, 0.078, 0.069, 28))  # fmt: skip
 _PHALANGES = ((0.46, 85), (0.3, 185), (0.24, 240))
 """Each one's share of the finger, and how far it has turned in a fist."""
+_THUMB_JOINTS = (
+    ((-0.042, 0.048, 0.008), (-0.008, 0, 0), (0.01, 0, 0.016)),
+    ((-0.054, 0.078, 0.012), (-0.024, -0.008, 0), (0.03, 0, 0.032)),
+    ((-0.06, 0.104, 0.014), (-0.042, -0.02, 0), (0.062, -0.02, 0.036)),
+)
+"""Each one's place on the hand, how it moves at full spread, and how it moves in a fist."""
 
 
 class Material(IntEnum):
@@ -47,7 +53,8 @@ class Build:
     def drawn(cls, random: np.random.Generator) -> "Build":
         sleeve = random.choice([0.1, 0.55, 1.3, 1.95, 1.95])
         hair = random.choice([0.0, 0.02, 0.06, 0.25])
-        return cls(*random.uniform((0.8, 0.85, 0.85), (1.3, 1.15, 1.25)), sleeve, hair)
+        girth, hand, finger = random.uniform((0.8, 0.85, 0.85), (1.3, 1.15, 1.25))
+        return cls(girth, hand, finger, sleeve, hair)
 
 
 class _Capsules:
@@ -129,7 +136,7 @@ def _add_legs(out: _Capsules, hips: Points, facing: Seconds, poses: Poses, build
 def _arm(pose: Poses, build: Build, holding: bool) -> Floats:
     """One arm, with x running outward from the neck."""
     wrist = np.stack([pose["out"], pose["up"], pose["forward"]], axis=1)
-    shoulder = np.zeros_like(wrist) + (0.18, -0.02, 0)
+    shoulder = np.tile((0.18, -0.02, 0), (len(wrist), 1))
     shoulder[:, 1] += 0.08 * np.maximum(pose["up"], 0)
     lift = pose["elbow"][:, None]
     toward = (1 - lift) * (0.25, -1, -0.35) + lift * (1, -0.25, 0.1)
@@ -173,14 +180,16 @@ def _add_hand(
         aside = np.radians(fan * pose["spread"] * (1 - curl))
         for number, (share, degrees) in enumerate(_PHALANGES):
             bent, size = np.radians(degrees * curl), share * length
-            tip = at(size * np.cos(bent) * np.sin(aside), size * np.cos(bent) * np.cos(aside), size * np.sin(bent))  # fmt: skip
+            flat = size * np.cos(bent)
+            tip = at(flat * np.sin(aside), flat * np.cos(aside), size * np.sin(bent))
             radii = radius * (1.1 - 0.1 * number), radius * (1 - 0.1 * number)
             out.add(joint, joint + tip - wrist, radii, Material.SKIN)
             joint = joint + tip - wrist
-    curl, fan = pose["thumb"], pose["spread"] * (1 - pose["thumb"])
-    base = at(-0.042 - 0.008 * fan + 0.01 * curl, 0.048, 0.008 + 0.016 * curl)
-    middle = at(-0.054 - 0.024 * fan + 0.03 * curl, 0.078 - 0.008 * fan, 0.012 + 0.032 * curl)
-    tip = at(-0.06 - 0.042 * fan + 0.062 * curl, 0.104 - 0.02 * fan - 0.02 * curl, 0.014 + 0.036 * curl)  # fmt: skip
+    curl = pose["thumb"][:, None]
+    base, middle, tip = (
+        at(*(np.array(straight) + pose["spread"][:, None] * (1 - curl) * fanned + curl * bent).T)
+        for straight, fanned, bent in _THUMB_JOINTS
+    )
     out.add(at(-0.016, 0.018, 0.004), base, (0.019 * build.hand, 1.5 * radius), Material.PALM)
     out.add(base, middle, (1.35 * radius, 1.15 * radius), Material.SKIN)
     out.add(middle, tip, (1.15 * radius, radius), Material.SKIN)
@@ -192,7 +201,7 @@ def _add_hand(
 def _bend_limb(
     root: Points, end: Points, first: float, second: float, toward: Points
 ) -> tuple[Points, Points]:
-    """The middle joint of a two-bone limb, bent `toward` a side, and as near `end` as it reaches."""
+    """The middle joint of a two-bone limb, bent `toward` a side, and its end, within reach."""
     along = _unit(end - root)
     reach = np.clip(
         np.linalg.norm(end - root, axis=1, keepdims=True), 0.08, 0.995 * (first + second)

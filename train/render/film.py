@@ -56,7 +56,7 @@ def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
     background, light = rooms.room(shape, random), _light(random)
     # A screen can outshine a gesture, and the gesture's label would then be on the screen.
     busy = 0 if shot.plain else 0.02 if take.spans else 0.08
-    movers = [make(shape, random) for make in (rooms.television, rooms.fan) if random.random() < busy]  # fmt: skip
+    movers = [one(shape, random) for one in (rooms.television, rooms.fan) if random.random() < busy]
     shadow = random.normal(0, 0.08 * shape[0], 2) if random.random() < 0.25 else None
     sensor = (
         DepthSensor(lens.distance, random)

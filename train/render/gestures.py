@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from train.render.poses import FIST, IN_LINE, LEVEL, LOOSE, OPEN, RAISED, UPRIGHT
 from train.render.script import Motion, Step, arc, by, move, rock, swing
+from train.render.vocabulary import UNLIKE_COMMANDS
 
 LIFT, SLOW_LIFT = (0.2, 0.7), (0.45, 0.9)
 
@@ -31,7 +32,8 @@ _SIDEWAYS = (
              move((0.2, 0.65), out=by(0.22, 0.5), up=by(-0.06, 0.06), forward=arc(0, 0.08),
                   tilt=(-5, 45), roll=(-10, 90), elbow=(0, 0.4)), 1.6),
     # From the shoulder, with the whole arm.
-    _inward(move((0.3, 0.8), OPEN, IN_LINE, out=(0.35, 0.65), up=(-0.15, 0.15), forward=(0.15, 0.38),
+    _inward(move((0.3, 0.8), OPEN, IN_LINE, out=(0.35, 0.65), up=(-0.15, 0.15),
+                 forward=(0.15, 0.38),
                  elbow=(0.1, 0.8)),
             move((0.3, 0.85), out=(-0.3, -0.03), up=by(-0.08, 0.12), forward=arc(0.03, 0.25),
                  elbow=(0.5, 1), turn=arc(0, 15)), 1.3),
@@ -39,28 +41,36 @@ _SIDEWAYS = (
                   elbow=(0.4, 1)),
              move((0.3, 0.85), out=(0.36, 0.72), up=by(-0.1, 0.08), forward=arc(0.03, 0.25),
                   elbow=(0.1, 0.8), turn=arc(-15, 0)), 1.3),
+    # From straight ahead, with no wind-up to the other side.
+    _inward(move((0.3, 0.7), OPEN, IN_LINE, out=(0.2, 0.38), up=(-0.2, 0.08), forward=(0.35, 0.52)),
+            move((0.25, 0.6), out=(-0.32, -0.1), up=(-0.05, 0.15), forward=(0.2, 0.36),
+                 elbow=(0.5, 1), turn=arc(0, 15)), 0.5),
 )
 
 _SIDEWAYS_FLICKS = (
     # Like a wiper.
     _inward(move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, tilt=(-10, 30), follow=(0, 0)),
-            move((0.18, 0.55), out=by(-0.16, -0.02), up=by(-0.08, 0.02), tilt=(-100, -60),
+            move((0.18, 0.65), out=by(-0.16, -0.02), up=by(-0.08, 0.02), tilt=(-100, -60),
                  roll=(20, 180), pitch=arc(0, 35)), 0.7),
     _outward(move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, out=(0, 0.2), tilt=(-55, 0), roll=(0, 90),
                   follow=(0, 0)),
-             move((0.18, 0.55), out=by(0.03, 0.16), up=by(-0.05, 0.03), tilt=(45, 85),
+             move((0.18, 0.65), out=by(0.03, 0.16), up=by(-0.05, 0.03), tilt=(45, 85),
                   roll=(-10, 40), pitch=arc(0, 35)), 0.5),
+    _inward(move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, tilt=(-10, 25), follow=(0, 0)),
+            move((0.25, 0.7), out=by(-0.14, -0.02), up=by(-0.06, 0.02), tilt=(-100, -70),
+                 roll=(140, 185), pitch=arc(30, 70)), 0.4),
     # Like a door.
     _inward(move(SLOW_LIFT, OPEN, LEVEL, RAISED, yaw=(10, 75), roll=(70, 105), follow=(0, 0)),
-            move((0.18, 0.55), out=by(-0.16, -0.02), yaw=(-100, -60)), 0.5),
+            move((0.18, 0.65), out=by(-0.16, -0.02), yaw=(-100, -60)), 0.5),
     _outward(move(SLOW_LIFT, LOOSE, LEVEL, RAISED, out=(0.02, 0.22), yaw=(-85, -5), roll=(70, 105),
                   follow=(0, 0)),
-             move((0.18, 0.55), OPEN, out=by(0.01, 0.15), yaw=(55, 95)), 0.7),
+             move((0.18, 0.65), OPEN, out=by(0.01, 0.15), yaw=(55, 95)), 0.7),
 )
 
 _VERTICAL = (
     Motion("swipe_up",
-           move((0.3, 0.7), OPEN, LEVEL, RAISED, up=(-0.35, -0.12), pitch=(20, 110), roll=(-10, 180)),
+           move((0.3, 0.7), OPEN, LEVEL, RAISED, up=(-0.35, -0.12), pitch=(20, 110),
+                roll=(-10, 180)),
            (move((0.18, 0.45), up=(0.16, 0.38), out=by(-0.05, 0.06), forward=arc(0, 0.08),
                  pitch=(-20, 45)),), weight=1.6),
     Motion("swipe_down",
@@ -71,15 +81,16 @@ _VERTICAL = (
 
 _VERTICAL_FLICKS = (
     # Palm down, palm up, or flicking the fingers open.
-    Motion("swipe_up", move((0.7, 1.2), OPEN, LEVEL, RAISED, up=(-0.2, 0.02), pitch=(80, 150)),
-           (move((0.18, 0.55), up=by(0.01, 0.14), pitch=(-20, 15)),), weight=0.6),
+    Motion("swipe_up", move((0.7, 1.2), OPEN, LEVEL, RAISED, up=(-0.2, 0.02), pitch=(70, 150)),
+           (move((0.18, 0.65), up=by(0, 0.12), pitch=(-20, 15)),), weight=1.0),
     Motion("swipe_up",
            move((0.7, 1.2), OPEN, LEVEL, RAISED, up=(-0.24, 0), pitch=(80, 130), roll=(150, 190)),
-           (move((0.18, 0.55), up=by(0.03, 0.18), forward=by(-0.1, 0), pitch=(-20, 20)),), weight=0.5),
-    Motion("swipe_up", move((0.7, 1.2), LOOSE, LEVEL, RAISED, up=(-0.18, 0.02), pitch=(45, 90)),
-           (move((0.18, 0.5), OPEN, up=by(0, 0.08), pitch=(-15, 10)),), weight=0.4),
+           (move((0.18, 0.65), up=by(0.03, 0.18), forward=by(-0.1, 0), pitch=(-20, 20)),),
+           weight=0.5),
+    Motion("swipe_up", move((0.7, 1.2), LOOSE, LEVEL, RAISED, up=(-0.18, 0.02), pitch=(40, 100)),
+           (move((0.18, 0.5), OPEN, up=by(0, 0.08), pitch=(-15, 10)),), weight=0.6),
     Motion("swipe_down", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, follow=(0, 0)),
-           (move((0.18, 0.55), up=by(-0.14, 0), forward=by(0, 0.08), pitch=(105, 165),
+           (move((0.18, 0.65), up=by(-0.14, 0), forward=by(0, 0.08), pitch=(105, 165),
                  yaw=by(-20, 20)),), weight=1.2),
 )
 
@@ -96,6 +107,12 @@ _WAVES = (
     _wave(move((0.35, 0.8), OPEN, IN_LINE, out=(0.25, 0.5), up=(0.22, 0.5), forward=(0.05, 0.25),
                roll=(0, 30), elbow=(0.4, 1)),
           rock((0.2, 0.45), (3, 6), out=swing(0.06, 0.2, 90), tilt=swing(0, 20, 70))),
+    # Brief and small, beside the shoulder or in front of the face.
+    _wave(move((0.2, 0.45), OPEN, UPRIGHT, RAISED, out=(0.22, 0.38), follow=(0.2, 0.8)),
+          rock((0.1, 0.2), (4, 7), out=swing(0.015, 0.06, -40), tilt=swing(10, 28, -60))),
+    _wave(move((0.25, 0.6), OPEN, UPRIGHT, out=(0.08, 0.24), up=(0.03, 0.2), forward=(0.25, 0.42),
+               tilt=(-35, 0), follow=(0.2, 0.8), elbow=(0.2, 0.8)),
+          rock((0.12, 0.28), (4, 7), out=swing(0.03, 0.09, 60), tilt=swing(8, 25, 40))),
 )
 
 NEAR_MISSES = (
@@ -104,16 +121,26 @@ NEAR_MISSES = (
     Motion("none", _SIDEWAYS[1].ready, (move((1.6, 2.6), out=by(0.15, 0.4)),)),
     # Too short.
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED),
-           (move((0.2, 0.6), out=by(-0.07, 0.07), up=by(-0.06, 0.06), tilt=by(-15, 15)),), weight=2),
+           (move((0.2, 0.6), out=by(-0.07, 0.07), up=by(-0.06, 0.06), tilt=by(-15, 15)),),
+           weight=2),
     # Only lifted and held.
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.3, 1.5)),), weight=2),
     Motion("none", move((0.7, 1.3), LOOSE, IN_LINE, RAISED, up=(0, 0.4)), (move((0.3, 1.5)),)),
     # The fingers alone, or a push.
+    Motion("none", move(SLOW_LIFT, FIST, UPRIGHT, RAISED, pitch=(-10, 10)),
+           (move((0.2, 0.6), OPEN),), weight=0.3),
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.2, 0.6), FIST),), weight=0.5),
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, forward=(0.1, 0.2)),
            (move((0.25, 0.7), forward=by(0.12, 0.25)),)),
+    *(replace(motion, label="none", weight=0.2) for motion in UNLIKE_COMMANDS),
 )
 # fmt: on
 
-_FLICKS = (replace(flick, farthest=1.5) for flick in (*_SIDEWAYS_FLICKS, *_VERTICAL_FLICKS))
+_FLICKS = (
+    replace(flick, weight=1.7 * flick.weight, farthest=1.3)
+    for flick in (*_SIDEWAYS_FLICKS, *_VERTICAL_FLICKS)
+)
 GESTURES = (*_SIDEWAYS, *_VERTICAL, *_FLICKS, *_WAVES)
+
+EXEMPLARS = {motion.label: motion for motion in (*_SIDEWAYS[:2], *_VERTICAL, _WAVES[0])}
+"""The plainest form of each gesture."""

@@ -32,7 +32,8 @@ _SCRATCH = rock((0.1, 0.22), (4, 10), up=swing(0.003, 0.02), out=swing(0, 0.012)
 _CHAT = rock((0.1, 0.25), (5, 12), mouth=swing(0.2, 0.6, -90), nod=by(-12, 12), glance=by(-25, 25),
              lean=by(-4, 4))
 _HEAD = move((0.25, 0.9), nod=(-20, 30), glance=(-55, 55), lean=(-5, 5))
-_SHIFT = move((0.4, 1.4), x=(-0.18, 0.18), z=(-0.2, 0.12), lean=(-16, 16), bend=(-8, 20), turn=(-30, 30))
+_SHIFT = move((0.4, 1.4), x=(-0.18, 0.18), z=(-0.2, 0.12), lean=(-16, 16), bend=(-8, 20),
+              turn=(-30, 30))
 _TOGETHER = move((0.3, 0.8), OPEN, LEVEL, out=(0.03, 0.05), up=(-0.25, 0.02), forward=(0.2, 0.35),
                  pitch=(10, 70), roll=(80, 100))
 
@@ -56,13 +57,16 @@ _WITH_HANDS = (
     # Reaching for something, pointing, stretching, and folding the arms.
     Habit((move((0.6, 1.2), LOOSE, IN_LINE, out=(0.1, 0.65), up=(-0.4, 0.1), forward=(0.2, 0.5),
                 lean=(-14, 0), bend=(0, 15), glance=(-40, 0)), move((0.2, 0.5), GRIP), _PAUSE), 2),
-    Habit((move((0.5, 1), POINTING, IN_LINE, out=(0, 0.55), up=(-0.2, 0.1), forward=(0.3, 0.5)), _PAUSE)),
-    Habit((both(move((0.5, 1.3), LOOSE, IN_LINE, out=(0.1, 0.6), up=(0.1, 0.55), forward=(-0.05, 0.2),
+    Habit((move((0.5, 1), POINTING, IN_LINE, out=(0, 0.55), up=(-0.2, 0.1), forward=(0.3, 0.5)),
+           _PAUSE)),
+    Habit((both(move((0.5, 1.3), LOOSE, IN_LINE, out=(0.1, 0.6), up=(0.1, 0.55),
+                     forward=(-0.05, 0.2),
                      elbow=(0.5, 1), bend=(-12, 0))), _PAUSE)),
     Habit((both(move((0.4, 1), LOOSE, IN_LINE, out=(-0.15, -0.05), up=(-0.25, -0.03),
                      forward=(0.13, 0.22), elbow=(0.2, 0.7))), _PAUSE)),
     # Clapping, rubbing the hands, typing, curling weights and boxing.
-    Habit((both(move((0.25, 0.6), OPEN, IN_LINE, out=(0.15, 0.45), up=(-0.3, 0), forward=(0.2, 0.35))),
+    Habit((both(move((0.25, 0.6), OPEN, IN_LINE, out=(0.15, 0.45), up=(-0.3, 0),
+                     forward=(0.2, 0.35))),
            both(_TOGETHER), both(rock((0.1, 0.28), (2, 8), out=swing(0.02, 0.12, -90)))), 2),
     Habit((both(_TOGETHER), rock((0.12, 0.25), (4, 9), forward=swing(0.01, 0.04), up=swing(0, 0.03),
                                  other_forward=swing(0.01, 0.04, 180))), 0.5),
@@ -83,17 +87,22 @@ _WITH_BODY = (
     Habit((_SHIFT, _PAUSE, _SHIFT, _HEAD), 3),
     Habit((rock((0.3, 0.8), (2, 5), lean=swing(3, 12), x=swing(0, 0.08), turn=swing(0, 25)),)),
     # Standing up, sitting down, squatting, stooping, lunging and jogging.
-    Habit((move((0.7, 1.5), y=by(0.3, 0.5), bend=arc(10, 40), z=by(-0.15, 0.25), forward=arc(0, 0.25)),
+    Habit((move((0.7, 1.5), y=by(0.3, 0.5), bend=arc(10, 40), z=by(-0.15, 0.25),
+                forward=arc(0, 0.25)),
            _PAUSE, move((0.7, 1.5), y=by(-0.5, -0.3), bend=arc(10, 35), z=by(-0.25, 0.1))), 1.5),
     Habit((both(move((0.6, 1.4), y=(-0.55, -0.3), bend=arc(5, 40), z=by(-0.3, 0), forward=(0, 0.3),
-                     up=(-0.55, -0.35))), _PAUSE, move((0.6, 1.4), y=(0, 0), bend=arc(5, 40))), 1.5),
+                     up=(-0.55, -0.35))), _PAUSE, move((0.6, 1.4), y=(0, 0), bend=arc(5, 40))),
+                     1.5),
     Habit((both(move((0.6, 1.3), IN_LINE, y=(-0.55, -0.3), bend=(5, 30), forward=(0.3, 0.55),
                      up=(-0.15, 0.2))), move((0.6, 1.3), y=(0, 0), bend=(0, 0)))),
-    Habit((move((0.6, 1.3), bend=(35, 85), turn=(-90, 90), y=(-0.3, 0), forward=(0.1, 0.45)), _PAUSE,
+    Habit((move((0.6, 1.3), bend=(35, 85), turn=(-90, 90), y=(-0.3, 0), forward=(0.1, 0.45)),
+           _PAUSE,
            move((0.6, 1.3), bend=(0, 5), y=(0, 0), turn=by(-40, 40)))),
-    Habit((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5), knee=arc(0.05, 0.2)),
+    Habit((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5),
+                knee=arc(0.05, 0.2)),
            move((0.6, 1.2), y=(0, 0), z=by(-0.5, -0.2), stride=(0, 0), knee=arc(0.05, 0.2))), 0.7),
-    Habit((both(move((0.3, 0.6), FIST, IN_LINE, out=(0.1, 0.22), up=(-0.4, -0.15), forward=(0.15, 0.28))),
+    Habit((both(move((0.3, 0.6), FIST, IN_LINE, out=(0.1, 0.22), up=(-0.4, -0.15),
+                     forward=(0.15, 0.28))),
            rock((0.25, 0.6), (4, 8), knee=swing(0.08, 0.35), up=swing(0.03, 0.13),
                 other_up=swing(0.03, 0.13, 180), out=swing(0, 0.07, 180), other_out=swing(0, 0.07),
                 lean=swing(1, 4), x=swing(0, 0.04), turn=swing(2, 12))), 1.5),

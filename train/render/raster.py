@@ -39,7 +39,7 @@ def draw_capsules(
         for y in range(
             max(int(min(ay, by) - widest), 0), min(int(max(ay, by) + widest) + 1, height)
         ):
-            left, right = _row_extent(ax, ay, bx, by, widest, y, width)
+            left, right = _row_extent(ax, ay, bx, by, float(widest), y, width)
             line, depths, py = picture[y, left:right], depth[y, left:right], float32(y) - ay
             for x in range(uintp(len(line))):
                 px = float32(int32(x) + int32(left)) - ax

@@ -1,5 +1,6 @@
 """Which takes to render, and in what proportions. Take N of a seed is always the same."""
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,10 @@ class RenderedClip(Clip):
 
     takes: tuple[Take, ...] = ()
     seed: tuple[int, ...] = ()
+
+    def fingerprint(self) -> object:
+        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+        return self.seed, [take.script.seconds for take in self.takes], zlib.crc32(code)
 
     def frames(self) -> TimedFrames:
         random, offset, size = np.random.default_rng(self.seed), 0.0, None
@@ -74,3 +79,9 @@ class Recipe:
             (NEAR_MISSES, self.near_misses),
             (VOCABULARY, self.vocabulary),
         ]
+
+
+WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
+"""What the pretrained weights learn from."""
+COMMANDS = Recipe(gestures=0.5, near_misses=0.13)
+"""What the bundled model learns from."""

@@ -46,8 +46,8 @@ class Sensor:
             scene = scene * self._switched
         if self._shake:
             shift = self._shake * np.sin(self._wobble[0] * seconds + self._wobble[1]).sum(axis=1)
-            moved = np.c_[np.eye(2), shift]
-            scene = np.asarray(cv2.warpAffine(scene, moved, scene.shape[::-1], borderMode=cv2.BORDER_REFLECT))  # fmt: skip
+            moved, size = np.c_[np.eye(2), shift], scene.shape[::-1]
+            scene = np.asarray(cv2.warpAffine(scene, moved, size, borderMode=cv2.BORDER_REFLECT))
         if self._blur:
             scene = np.asarray(cv2.GaussianBlur(scene, (3, 3), self._blur))
         scene = np.asarray(cv2.sqrt(np.abs(scene)) * self._soft + scene * (1 - self._soft))

@@ -113,7 +113,8 @@ class Take:
 def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Generator) -> Take:
     """`motion`, sometimes after a habit, and sometimes followed by itself or one of `others`."""
     take = Take.begin(random)
-    script, kind = take.script, random.random()
+    # A small motion is more often made by a hand that is up already.
+    script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
     if kind < 0.1:
         take.indulge(choose([one for one in HABITS[:8] if not one.holds_something], random))
     elif kind < 0.65:
@@ -143,14 +144,20 @@ def habit_take(random: np.random.Generator, habits: Sequence[Habit] = HABITS) ->
     return take
 
 
-def stream_take(motions: Sequence[Motion], random: np.random.Generator) -> Take:
-    """Each of `motions` in turn, with a rest and sometimes a habit between them."""
+def stream_take(
+    motions: Sequence[Motion],
+    random: np.random.Generator,
+    left_handed: bool | None = None,
+    habits: float = 0.5,
+) -> Take:
+    """Each of `motions` in turn, followed by a rest and, with the chance `habits`, by a habit."""
     take = Take.begin(random)
+    take.left_handed = take.left_handed if left_handed is None else left_handed
     for motion in motions:
         take.script.hold(0.8, 1.5)
         take.perform(motion)
         take.drop(quickly=motion.label != "swipe_up")
-        if random.random() < 0.5:
+        if random.random() < habits:
             take.script.hold(0.8, 1.5)
             take.indulge(choose(HABITS[:8], random))
     take.script.hold(1, 1)

@@ -20,7 +20,7 @@ _SHAPES = {
     "claw": hand("(((((", (0.4, 1)),
 }
 
-_CORNERS = {
+_CORNERS: dict[str, tuple[tuple[float, float], ...]] = {
     "triangle": ((1, -2), (-2, 0), (1, 2)),
     "square": ((-2, 0), (0, -2), (2, 0), (0, 2)),
     "cross": ((-2, -2), (0, 2), (2, -2)),
@@ -59,12 +59,13 @@ def _paths() -> list[Motion]:
     motions = []
     for way, name, twin in ((1, "a", "b"), (-1, "b", "a")):
         for pen in (OPEN, POINTING, FIST):
-            middle = 0.18 + 0.08 * way
-            top = move(_LIFT, pen, IN_LINE, out=(middle - 0.1, middle + 0.1), up=(0.05, 0.3), forward=(0.25, 0.42))  # fmt: skip
-            ring = rock((0.35, 0.7), (2, 2), out=swing(0.1, 0.25, 90 + 90 * way), up=swing(0.1, 0.22, 90))  # fmt: skip
-            strokes = {"circle": (ring,)}
-            for path, corners in _CORNERS.items():
-                strokes[path] = tuple(_line(way * out, up) for out, up in corners)  # type: ignore[assignment]
+            start = {"out": (0.08 + 0.08 * way, 0.28 + 0.08 * way), "up": (0.05, 0.3)}
+            top = move(_LIFT, pen, IN_LINE, start, forward=(0.25, 0.42))
+            across, down = swing(0.1, 0.25, 90 + 90 * way), swing(0.1, 0.22, 90)
+            strokes = {
+                path: tuple(_line(way * out, up) for out, up in corners)
+                for path, corners in _CORNERS.items()
+            } | {"circle": (rock((0.35, 0.7), (2, 2), out=across, up=down),)}
             motions += [
                 Motion(f"{path}_{name}", top, steps, f"{path}_{twin}", weight=0.3)
                 for path, steps in strokes.items()
@@ -97,24 +98,32 @@ _OTHERS = (
               move((0.2, 0.45), OPEN, up=(-0.15, 0.05), forward=(0.4, 0.5), pitch=(60, 110))),
     _in_place("knock", FIST, rock(_QUICK, _FEW, forward=swing(0.02, 0.06), pitch=swing(10, 30))),
     _in_place("squeeze", OPEN, rock(_QUICK, _FEW, **_CURLING)),
-    _in_place("beckon", {**OPEN, "roll": (160, 190), "pitch": (20, 70)}, rock(_QUICK, _FEW, **_CURLING)),
+    _in_place("beckon", {**OPEN, "roll": (160, 190), "pitch": (20, 70)}, rock(_QUICK, _FEW,
+                                                                              **_CURLING)),
     _in_place("wiggle", LOOSE, rock(_QUICK, _FEW, index=swing(0.2, 0.4), middle=swing(0.2, 0.4, 90),
                                     ring=swing(0.2, 0.4, 180), little=swing(0.2, 0.4, 270))),
     _in_place("snip", hand("o||oo", (1, 1)), rock(_QUICK, _FEW, spread=swing(0.4, 0.6, 90))),
     _in_place("twist", OPEN, rock((0.2, 0.4), (3, 5), roll=swing(35, 80, -90))),
     _in_place("flip", OPEN, move(_BRISK, roll=(150, 200))),
     _in_place("wag", POINTING, rock(_QUICK, _FEW, tilt=swing(12, 30), out=swing(0, 0.03))),
-    _in_place("pat", {**OPEN, **LEVEL}, rock(_QUICK, _FEW, up=swing(0.02, 0.07), pitch=swing(5, 25, 180))),
+    _in_place("pat", {**OPEN, **LEVEL}, rock(_QUICK, _FEW, up=swing(0.02, 0.07),
+                                             pitch=swing(5, 25, 180))),
     _two_handed("clap", _FACING, both(rock(_QUICK, _FEW, out=swing(0.03, 0.12, -90)))),
     _two_handed("part", _FACING, both(move(_BRISK, out=(0.22, 0.5), roll=(0, 100)))),
     _two_handed("join", {**_FACING, "out": (0.22, 0.5)}, both(move(_BRISK, out=(0.02, 0.05)))),
-    _two_handed("fold", FIST, both(move(_BRISK, out=(-0.14, -0.05), tilt=(-60, -25), elbow=(0.3, 0.7)))),
+    _two_handed("fold", FIST, both(move(_BRISK, out=(-0.14, -0.05), tilt=(-60, -25),
+                                        elbow=(0.3, 0.7)))),
     _two_handed("hoist", {**OPEN, "up": (-0.3, -0.15)}, both(move(_BRISK, up=by(0.2, 0.5)))),
     _two_handed("burst", FIST, both(move((0.15, 0.5), OPEN))),
     _two_handed("tap", {**LOOSE, "out": (0.04, 0.09), "tilt": (-80, -40)},
                 rock(_QUICK, _FEW, up=swing(0.02, 0.06, -90))),
-    _two_handed("pedal", FIST, rock((0.2, 0.4), _FEW, up=swing(0.04, 0.1), other_up=swing(0.04, 0.1, 180))),
+    _two_handed("pedal", FIST, rock((0.2, 0.4), _FEW, up=swing(0.04, 0.1),
+                                    other_up=swing(0.04, 0.1, 180))),
 )
 # fmt: on
 
 VOCABULARY = (*_shape_changes(), *_paths(), *_OTHERS)
+UNLIKE_COMMANDS = tuple(
+    one for one in _OTHERS if one.label not in ("throw", "twist", "wag", "flip")
+)
+"""Those that nobody would take for a swipe or a wave."""

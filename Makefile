@@ -1,0 +1,81 @@
+PYTHON ?= python3
+RUN ?= runs/starter
+SHARED ?= ../shared/data
+BIN := .venv/bin
+READY := .venv/ready
+KERNELS := $(shell grep -rl --include='*.py' '^@kernel' edge_runtime train)
+
+.PHONY: install demo test test-slow lint lock train export-int8 parity starter bench results
+
+install: $(READY)
+
+.venv/installed: pyproject.toml requirements-dev.txt
+	test -d .venv || $(PYTHON) -m venv .venv
+	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt -e .
+	touch $@
+
+# numba's cache does not notice when a kernel that another one calls has changed.
+$(READY): .venv/installed $(KERNELS)
+	find edge_runtime train -name '*.nb[ic]' -delete
+	touch $@
+
+demo: $(READY)
+	$(BIN)/edge-gesture run --source edge_runtime/bundled/sample.mp4
+	@echo "The rendered figure in that video made these gestures:"
+	@cat edge_runtime/bundled/sample.csv
+
+test: $(READY)
+	$(BIN)/pytest
+
+test-slow: $(READY)
+	$(BIN)/pytest -m slow
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock:
+	$(BIN)/uv pip compile pyproject.toml --extra train --extra mqtt --extra preview --group dev \
+		--universal --python-version 3.11 --no-header --no-annotate --quiet -o requirements-dev.txt
+
+train: RUN = runs/$(notdir $(abspath $(DATA)))
+train: $(READY)
+	$(if $(DATA),,$(error Name a data set: make train DATA=FOLDER))
+	$(BIN)/edge-gesture train "$(DATA)" --out "$(RUN)"
+
+runs/starter/model.keras: train/shipped/starter.npz | $(READY)
+	rm -rf runs/starter
+	$(BIN)/python -m train.starter restore runs/starter
+
+runs/starter/model.int8.tflite: runs/starter/model.keras
+	$(BIN)/edge-gesture export runs/starter
+
+export-int8: $(READY) $(filter runs/starter/%,$(RUN)/model.keras)
+	$(BIN)/edge-gesture export "$(RUN)" --format tflite
+	$(BIN)/edge-gesture export "$(RUN)" --format onnx
+
+parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
+	$(BIN)/edge-gesture parity "$(RUN)"
+
+starter: $(READY)
+	test -f build/pretrain/model.keras || $(BIN)/python -m train.starter pretrain build/pretrain
+	$(BIN)/python -m train.starter train build/starter
+	$(BIN)/edge-gesture export build/starter
+	cp build/starter/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
+	rm -r build/pretrain build/starter
+
+.venv-mediapipe/ready: | $(READY)
+	$(BIN)/uv venv --quiet --allow-existing --python '>=3.10,<3.13' .venv-mediapipe
+	$(BIN)/uv pip install --quiet --python .venv-mediapipe mediapipe==0.10.14
+	touch $@
+
+bench: $(READY) .venv-mediapipe/ready
+	$(BIN)/python -m benchmarks.speed .venv-mediapipe/bin/python "$(SHARED)"
+	$(BIN)/python -m benchmarks.flow "$(SHARED)" build/flow.png
+
+results: $(READY)
+	$(BIN)/python -m benchmarks.starter "$(SHARED)"
+	$(BIN)/python -m benchmarks.teaching "$(SHARED)" build/results

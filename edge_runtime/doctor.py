@@ -1,0 +1,97 @@
+"""Checks of a device's set-up, each with its fix."""
+
+import platform
+import time
+from collections.abc import Callable
+from contextlib import closing
+from importlib.metadata import version
+from itertools import takewhile
+
+import cv2
+import numba
+import numpy as np
+
+from edge_runtime.cli import open_model, require_extra, source_of
+from edge_runtime.config import Config
+from edge_runtime.errors import GestureError
+from edge_runtime.features.crop import find_crop
+from edge_runtime.light import light_problem
+from edge_runtime.recognizer import Recognizer
+from edge_runtime.sources.camera_modules import libcamera_modules
+from edge_runtime.sources.cameras import video_devices
+
+WATCH_SECONDS = 3.0
+SLOWEST_FPS = 9
+
+
+class Doctor:
+    """Each check returns what it found, or raises GestureError with the fix."""
+
+    def __init__(self, config: Config) -> None:
+        self._config, self._source = config, source_of(config)
+        self._times: list[float] = []
+
+    def checks(self) -> dict[str, Callable[[], str]]:
+        checks = {"install": self.install, "engine": self.engine, "source": self.source}
+        checks |= {"light": self.light, "frame rate": self.frame_rate}
+        return checks | ({"broker": self.broker} if self._config.mqtt else {})
+
+    def install(self) -> str:
+        if not getattr(find_crop, "stats").cache_path:  # noqa: B009
+            raise GestureError(
+                "Kernels are compiled at every start, since no folder is writable. "
+                "Set NUMBA_CACHE_DIR to one that is."
+            )
+        return (
+            f"edge-gesture {version('edge-gesture')}, Python {platform.python_version()} on "
+            f"{platform.machine()}, numpy {np.__version__}, OpenCV {cv2.__version__}, "
+            f"numba {numba.__version__}"
+        )
+
+    def engine(self) -> str:
+        model = open_model(self._config.model, self._config.engine)
+        start = time.perf_counter()
+        Recognizer(model).warm_up()
+        seconds = time.perf_counter() - start
+        return (
+            f"{model.engine.name}, ready in {seconds:.1f} s for {', '.join(model.card.thresholds)}"
+        )
+
+    def source(self) -> str:
+        with closing(self._source.frames()) as frames:
+            for self._frame, seconds in takewhile(lambda one: one[1] < WATCH_SECONDS, frames):
+                self._times.append(seconds)
+        modules = [module.split()[0] for module in libcamera_modules()]
+        found = ", ".join([*modules, *(f"{node} {name}" for node, name in video_devices().items())])
+        size = "{1}x{0}".format(*self._frame.shape)
+        return f"{self._source} gives {size}. Cameras here: {found or 'none'}"
+
+    def light(self) -> str:
+        self._require_frames()
+        if problem := light_problem(self._frame):
+            raise GestureError(problem)
+        return f"mean level {self._frame.mean():.0f} of 255"
+
+    def frame_rate(self) -> str:
+        self._require_frames()
+        fps = (len(self._times) - 1) / max(self._times[-1], 1e-3)
+        if fps < SLOWEST_FPS:
+            raise GestureError(
+                f"Only {fps:.1f} frames a second arrive. Add light, since webcams slow down in "
+                "the dark, or raise the camera's own rate to 15."
+            )
+        return f"{fps:.1f} frames a second"
+
+    def broker(self) -> str:
+        assert self._config.mqtt
+        require_extra("mqtt", "paho")
+        from edge_runtime.outputs.mqtt import Broker
+
+        with closing(Broker(self._config.mqtt)) as broker:
+            if not broker.start():
+                raise GestureError(f"{broker.name} does not answer. Start it, or correct mqtt.url.")
+        return f"{broker.name} accepts us"
+
+    def _require_frames(self) -> None:
+        if not self._times:
+            raise GestureError("There are no frames to check. Fix the source first.")

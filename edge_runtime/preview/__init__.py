@@ -1,0 +1,1 @@
+"""A web page that shows what the recogniser sees. Needs the preview extra."""

@@ -1,0 +1,88 @@
+"""A camera, stream or recording, with the corrections that come before everything else."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from edge_runtime.arrays import Image
+from edge_runtime.config import Area
+from edge_runtime.errors import GestureError, about
+from edge_runtime.sources.cameras import find_camera
+from edge_runtime.sources.live import live_frames
+from edge_runtime.sources.network import SCHEMES, START_SECONDS, network_frames
+from edge_runtime.sources.recordings import FOLDER_FPS, TimedFrames, read_recording
+from edge_runtime.urls import is_url, public_name, split_url
+
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+@dataclass(frozen=True)
+class Source:
+    place: int | str = 0
+    """A camera's number, a URL, or the path of a video or a folder of frames."""
+    mirror: bool = False
+    rotate: int = 0
+    region: Area | None = None
+    masks: tuple[Area, ...] = ()
+    fps: float = FOLDER_FPS
+
+    def __post_init__(self) -> None:
+        if self.rotate not in (0, *_TURNS):
+            raise GestureError("rotate must be 0, 90, 180 or 270, in degrees clockwise.")
+        if not 0 < self.fps <= 1000:
+            raise GestureError("fps must be above 0 and at most 1000.")
+        for name, areas in (
+            ("region", [self.region] if self.region else []),
+            ("masks", self.masks),
+        ):
+            for left, top, width, height in areas:
+                if not (0 <= left < left + width <= 1.001 and 0 <= top < top + height <= 1.001):
+                    raise GestureError(
+                        f"{name} takes left, top, width and height as shares of the picture, "
+                        "such as 0.25, 0, 0.5, 1 for its middle half."
+                    )
+        if isinstance(self.place, str) and is_url(self.place):
+            with about("source"):
+                split_url(self.place, *SCHEMES)
+
+    @property
+    def live(self) -> bool:
+        return isinstance(self.place, int) or is_url(self.place)
+
+    def __str__(self) -> str:
+        if isinstance(self.place, int):
+            return f"camera {self.place}"
+        return public_name(self.place) if self.live else self.place
+
+    def frames(self, report: Callable[[str | None], None] = lambda _: None) -> TimedFrames:
+        """Corrected frames. A live source calls `report` with each trouble, and None once well."""
+        with about(self), closing(self._raw_frames(report)) as frames:
+            for frame, seconds in frames:
+                yield self._corrected(frame), seconds
+
+    def _raw_frames(self, report: Callable[[str | None], None]) -> TimedFrames:
+        place = self.place
+        if isinstance(place, int):
+            return live_frames(find_camera(place), 0.0, report)
+        if self.live:
+            return live_frames(lambda: network_frames(place), START_SECONDS, report)
+        return read_recording(Path(place), fps=self.fps)
+
+    def _corrected(self, frame: Image) -> Image:
+        if self.rotate:
+            frame = np.asarray(cv2.rotate(frame, _TURNS[self.rotate]))
+        if self.mirror:
+            frame = np.asarray(cv2.flip(frame, 1))
+        for mask in self.masks:
+            _part(frame, mask)[:] = 0
+        return np.ascontiguousarray(_part(frame, self.region)) if self.region else frame
+
+
+def _part(frame: Image, area: Area) -> Image:
+    (left, top, wide, tall), (height, width) = area, frame.shape[:2]
+    rows = slice(round(top * height), round((top + tall) * height))
+    return frame[rows, round(left * width) : round((left + wide) * width)]

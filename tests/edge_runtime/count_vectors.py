@@ -1,0 +1,35 @@
+"""Compiles the hot kernels, and fails unless each does arithmetic on whole vectors.
+
+It needs an empty NUMBA_CACHE_DIR, since cached code cannot be inspected.
+"""
+
+import re
+import sys
+
+import numpy as np
+
+from edge_runtime.features import analyse_clip, mosaics, motion, shrink, tiles
+from edge_runtime.flow import planes, relax
+from edge_runtime.settings import Settings
+
+AVX2 = r"\bv(?:p?(?:add|sub|mul|min|max)|fn?m(?:add|sub))\w*\s[^\n]*%ymm"
+NEON = r"\b(?:f?(?:add|sub|mul|mla|mls|min|max)|uaddl|umlal)\w*\s+v\d+\.(?:4s|8h)"
+HOT = (
+    *(relax.sweep, relax.linearise, relax.differentiate),
+    *(planes.load, planes.halve, planes.double_flow, planes.follow, planes.median_filter),
+    *(shrink._blend, shrink._pool, motion._weigh_row, tiles._sum_span, tiles._points),
+)
+
+frames = np.zeros((4, 48, 64, 3), np.uint8)
+for number, frame in enumerate(frames):
+    frame[16:32, 8 * number : 8 * number + 16] = 255
+track, seconds = analyse_clip(zip(frames, range(4), strict=True), Settings())
+mosaics(track.window(0, seconds), Settings())
+counts = {
+    kernel.__name__: min(
+        len(re.findall(f"{AVX2}|{NEON}", code)) for code in kernel.inspect_asm().values()
+    )
+    for kernel in HOT
+}
+print(counts)
+sys.exit(not all(counts.values()))

@@ -1,0 +1,105 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import (
+    PROGRAM,
+    ROOT,
+    SAMPLE,
+    SAMPLE_GESTURES,
+    cli,
+    ffmpeg,
+    gestures_in,
+    ok,
+    refused,
+)
+
+
+def test_run_prints_a_line_of_json_for_each_event():
+    printed = ok("run", "--source", SAMPLE, "--json")
+    assert gestures_in(printed) == SAMPLE_GESTURES
+    assert list(json.loads(printed.splitlines()[0])) == [
+        "gesture",
+        "confidence",
+        "start",
+        "end",
+        "time",
+    ]
+
+
+def test_a_flipped_video_needs_mirror_to_tell_left_from_right(tmp_path):
+    ffmpeg("-i", SAMPLE, "-vf", "hflip", "-preset", "ultrafast", tmp_path / "flipped.mp4")
+    flipped = "run", "--source", tmp_path / "flipped.mp4", "--json"
+    assert gestures_in(ok(*flipped, "--mirror")) == SAMPLE_GESTURES
+    assert gestures_in(ok(*flipped))[:2] == ["swipe_right", "swipe_left"]
+
+
+def test_classify_keeps_its_order_and_carries_on_past_a_bad_clip(dataset):
+    clips = [str(dataset / name) for name in ("2-0.mp4", "broken.mp4", "0-0.mp4")]
+    done = cli("classify", *clips, "--json")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(one["path"], one["label"]) for one in lines] == [
+        (clips[0], "wave"),
+        (clips[2], "swipe_left"),
+    ]
+    assert done.returncode == 1
+    assert done.stderr == f"Error: {clips[1]}: the file is empty. Copy or record it again.\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["--camera", "987"], 1, "camera 987: there is no /dev/video987"),
+        (["--source", "absent.mp4"], 1, "absent.mp4: there is no such file"),
+        (["--model", SAMPLE], 2, "sample.mp4: this is not an edge-gesture model"),
+        (["--region", "0,0,640,480"], 2, "region takes left, top"),
+        (["--command", "no-such-program x"], 2, "no program no-such-program"),
+        (["--gesture", "flap"], 2, "no 'flap'"),
+    ],
+)
+def test_a_mistake_ends_in_one_line(arguments, status, words):
+    done = cli("run", *arguments)
+    assert (done.returncode, len(done.stderr.splitlines())) == (status, 1)
+    assert words in done.stderr
+
+
+def test_help_loads_nothing_heavy():
+    done = cli("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"cv2", "keras", "numba", "numpy", "tensorflow"}
+
+
+def test_run_ends_quietly_when_its_reader_does():
+    pipeline = f"'{PROGRAM}' run --source '{SAMPLE}' | true"
+    done = subprocess.run(pipeline, shell=True, capture_output=True, text=True)
+    assert done.stderr.startswith("Watching")
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_kernels_load_where_no_folder_is_writable(tmp_path):
+    shutil.copytree(
+        ROOT / "edge_runtime", tmp_path / "edge_runtime", ignore=lambda *_: ["__pycache__"]
+    )
+    (tmp_path / "edge_runtime/features/__pycache__").write_text("a file, so no folder can be made")
+    variables = {"HOME": "/dev/null", "XDG_CACHE_HOME": "/dev/null"}
+    code = "from edge_runtime.features.crop import _bell; print(_bell(1, 0., 1.), _bell.stats.cache_path)"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=variables)
+    assert printed == b"[1.] None\n"
+
+
+def test_doctor_passes_a_good_source_and_names_the_fix_for_a_dark_slow_one(tmp_path):
+    assert ok("doctor", "--source", SAMPLE).count("ok  ") == 5
+    ffmpeg("-i", SAMPLE, "-t", 4, "-vf", "fps=5,lutyuv=y=val/8", tmp_path / "dark.mp4")
+    done = cli("doctor", "--source", tmp_path / "dark.mp4")
+    assert done.returncode == 1
+    assert "too dark. Add light" in done.stdout
+    assert "Only 5.0 frames a second" in done.stdout
+
+
+def test_a_finished_recording_is_not_given_with_a_camera():
+    assert "not both" in refused("run", "--camera", 0, "--source", SAMPLE)

@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edge_runtime.config import load_config
+from edge_runtime.errors import GestureError
+from edge_runtime.label_folders import folder_label, folder_name
+from edge_runtime.urls import public_name
+
+CLEAN = """source = "clip.mp4"
+cooldown_seconds = 2
+masks = [[0, 0, 0.5, 0.5]]
+[mqtt]
+url = "mqtt://broker"
+password = "hunter2"
+[[command]]
+run = ["true"]
+"""
+
+
+def loaded(tmp_path, text, **flags):
+    (tmp_path / "run.toml").write_bytes(text.encode())
+    return load_config(tmp_path / "run.toml", flags)
+
+
+def test_paths_start_from_the_file_and_flags_win(tmp_path):
+    assert loaded(tmp_path, CLEAN).source == str(tmp_path / "clip.mp4")
+    config = loaded(tmp_path, CLEAN, camera=0, cooldown_seconds=0.0, mqtt="mqtt://other", masks=())
+    assert (config.source, config.camera, config.cooldown_seconds) == (None, 0, 0)
+    assert (config.mqtt.url, config.mqtt.password) == ("mqtt://other", "hunter2")
+    assert config.masks == ((0, 0, 0.5, 0.5),)
+    assert "hunter2" not in repr(config)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("cooldown_seconds", "Cooldown-Seconds").replace("[mqtt]", "[MQTT]"),
+        CLEAN.replace("[[command]]", "[command]"),
+    ],
+)
+def test_other_ways_of_writing_it(tmp_path, text):
+    assert loaded(tmp_path, text) == loaded(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("password", "pasword", "mqtt.pasword is not a setting. Did you mean password"),
+        ("= 2", '= "2"', "cooldown_seconds must be a number"),
+        ("= 2", "= nan", "cooldown_seconds must be a number"),
+        ("= 2", "= -2", "cooldown_seconds cannot be negative"),
+        ('["true"]', '"true"', "command.run must be a list"),
+        ("0, 0, 0.5, 0.5", "0, 0", "masks must be a list of 4"),
+        ('url = "mqtt://broker"', "", "mqtt.url is missing"),
+        ("mqtt://broker", "mqtt://me:hunter2/x@broker", "mqtt.url: .*%2F"),
+        ('"hunter2"', "hunter2", "line 6"),
+        ('run = ["true"]', 'run = ["true"]\nmirror = true', "above the first"),
+    ],
+)
+def test_a_mistake_names_its_key_and_never_the_password(tmp_path, old, new, message):
+    with pytest.raises(GestureError, match=f"run.toml: .*{message}") as caught:
+        loaded(tmp_path, CLEAN.replace(old, new))
+    assert "hunter2" not in str(caught.value).replace(str(tmp_path), "")
+
+
+@given(
+    st.text("QZ@/:?#", max_size=8),
+    st.sampled_from(["rtsp://me:{}@cam/1", "http://cam/video?pass={}", "rtsp://cam/password={}"]),
+)
+def test_no_part_of_a_password_is_in_an_addresss_public_name(password, url):
+    assert not set(public_name(url.format(password))) & set("QZ")
+
+
+@given(st.text(min_size=1))
+def test_any_label_makes_one_visible_folder_and_comes_back(label):
+    name = folder_name(label)
+    assert not name.startswith(".")
+    assert not set(name) & set("/\\:\0")
+    assert folder_label(name) == label

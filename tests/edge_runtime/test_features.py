@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edge_runtime.errors import GestureError
+from edge_runtime.features import Analyser, analyse_clip, mosaic_shapes, mosaics
+from edge_runtime.features.clustering import clustered_keyframes, hsv_histogram, similarity
+from edge_runtime.features.crop import find_crop
+from edge_runtime.features.keyframes import equal_motion_cuts
+from edge_runtime.settings import PRESETS, Settings
+from tests.helpers import moving_square
+from train.render import rooms
+
+EDGE = Settings()
+
+
+def whole(frames, settings=EDGE):
+    track, seconds = analyse_clip(frames, settings)
+    return track.window(0, seconds)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_mosaics_have_the_networks_shapes(preset):
+    settings = PRESETS[preset]
+    drawn = mosaics(whole(moving_square(), settings), settings)
+    assert {name: one.shape for name, one in drawn._asdict().items()} == mosaic_shapes(settings)
+
+
+@pytest.mark.parametrize(
+    ("step", "start"), [((0, 6), (45, 20)), ((0, -6), (45, 110)), ((5, 0), (10, 60))]
+)
+def test_the_motion_mosaic_points_the_way_things_move(step, start):
+    motion = mosaics(whole(moving_square(step=step, start=start)), EDGE).motion
+    right, down = motion[..., :2].sum(axis=(0, 1))
+    assert np.dot((down, right), step) > 0.95 * np.hypot(right, down) * np.hypot(*step)
+
+
+def test_a_stream_and_a_clip_give_the_same_mosaics():
+    frames = moving_square(60, step=(0, 2), start=(45, 4))
+    analyser = Analyser(frames[0][0].shape, EDGE)
+    for frame, seconds in frames:
+        analyser.push(frame, seconds)
+    cut = analyse_clip(frames, EDGE)[0].window(seconds - EDGE.window_seconds, seconds)
+    np.testing.assert_equal(mosaics(analyser.window(seconds), EDGE), mosaics(cut, EDGE))
+
+
+@given(st.floats(0.5, 8), st.floats(0.8, 1.25))
+def test_noise_and_a_change_of_exposure_do_not_pass_the_gate(noise, gain):
+    room, random = moving_square()[0][0] * 0.7, np.random.default_rng(0)
+    frames = [
+        (room * gain ** (n // 5) + random.normal(0, noise, room.shape), n / 15) for n in range(10)
+    ]
+    assert len(whole([(one.clip(0, 255).astype(np.uint8), at) for one, at in frames]).rows) == 1
+
+
+def test_a_cut_is_no_motion():
+    random = np.random.default_rng(0)
+    scenes = random.integers(0, 255, (2, 12, 16, 3), np.uint8).repeat(10, 1).repeat(10, 2)
+    track = whole([(scenes[n // 3], n / 15) for n in range(6)]).track
+    assert len(track.times) == 2
+    assert not track.motion.any()
+
+
+@pytest.mark.parametrize("mover", [rooms.fan, rooms.television])
+def test_the_crop_follows_the_gesture_beside_a_steady_mover(mover):
+    found = {False: 0, True: 0}
+    for seed in range(10):
+        draw, frames = mover((120, 320), np.random.default_rng(seed)), []
+        for frame, seconds in moving_square(24, (120, 320), (0, 3), (45, 110)):
+            scene = frame[..., 0] / np.float32(255)
+            draw(scene, seconds)
+            frames.append((np.dstack([(255 * scene).clip(0, 255).astype(np.uint8)] * 3), seconds))
+        window = whole(frames)
+        for second in found:
+            crop = find_crop(window.track.motion, window.rows, second)
+            found[second] += np.hypot(crop.x - 96, crop.y - 36) < 10
+    assert found[False] >= 8
+    assert found[False] + found[True] == 10
+
+
+def test_a_lone_mover_has_no_second():
+    window = whole(moving_square())
+    assert find_crop(window.track.motion, window.rows, True).side == 0
+
+
+def test_keyframes_fall_where_the_motion_is():
+    cuts = equal_motion_cuts(np.float32([0, 0, 0, 4, 4, 4, 4, 0]), np.linspace(0, 1, 5))
+    np.testing.assert_allclose(cuts[1:-1], [3, 4, 5], atol=0.01)
+
+
+def test_the_papers_histogram_and_intersection():
+    blue, red = np.full((2, 4, 4, 3), [[[[255, 0, 0]]], [[[0, 0, 255]]]], np.uint8)
+    histograms = np.stack([hsv_histogram(blue), hsv_histogram(red)])
+    assert np.flatnonzero(histograms[0]).tolist() == [8, 12 + 4, 17 + 4]
+    np.testing.assert_allclose(similarity(histograms, histograms), [[1, 2 / 3], [2 / 3, 1]], 1e-6)
+
+
+@given(st.lists(st.integers(1, 6), min_size=5, max_size=5))
+def test_the_paper_takes_one_keyframe_from_each_scene_in_order(lengths):
+    colours = np.uint8([[255, 0, 0], [0, 90, 0], [0, 0, 255], [200, 200, 200], [0, 140, 140]])
+    scenes = np.repeat(np.arange(5), lengths)
+    pictures = np.ascontiguousarray(
+        np.broadcast_to(colours[scenes, None, None], (len(scenes), 4, 4, 3))
+    )
+    assert scenes[clustered_keyframes(pictures, 5)].tolist() == [0, 1, 2, 3, 4]
+
+
+def test_limits_are_named():
+    with pytest.raises(GestureError, match="too few frames"):
+        whole(moving_square(3))
+    with pytest.raises(GestureError, match="longer than 600 s"):
+        whole(moving_square(5, fps=0.001))
+    with pytest.raises(GestureError, match="short side"):
+        Analyser((4, 4000, 3), EDGE)
+    with pytest.raises(GestureError, match="order must be"):
+        EDGE.changed({"flow": {"order": 9}})

@@ -1,0 +1,98 @@
+import threading
+import time
+from contextlib import closing
+from dataclasses import replace
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from edge_runtime import GestureError, Recognizer
+from edge_runtime.config import Preview
+from edge_runtime.model import BUNDLED_MODEL, Model, with_card
+from edge_runtime.preview.server import PreviewServer
+from edge_runtime.preview.snapshot import snapshot
+from tests.edge_runtime.servers import Mediamtx
+from tests.helpers import Running, free_port, program, wait_for
+
+ODD, TOKEN = "<b>a/#</b>", "0123456789abcdef"
+
+
+def status(server, path="/", **headers):
+    with closing(HTTPConnection("127.0.0.1", urlsplit(server.url).port, timeout=20)) as connection:
+        connection.request(
+            "GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()}
+        )
+        return connection.getresponse().status
+
+
+def test_the_page_shows_a_live_stream_and_a_gestures_name_stays_text(tmp_path):
+    model, port = Model.open(BUNDLED_MODEL), free_port()
+    labels = tuple(ODD if name == "swipe_left" else name for name in model.card.labels)
+    thresholds = dict(
+        zip([one for one in labels if one != "none"], model.card.thresholds.values(), strict=True)
+    )
+    card = replace(model.card, labels=labels, thresholds=thresholds)
+    (tmp_path / "odd.tflite").write_bytes(with_card(model.network, card))
+    (tmp_path / "run.toml").write_text(
+        f'model = "odd.tflite"\n[preview]\nport = {port}\ntoken = "{TOKEN}"'
+    )
+    with (
+        Mediamtx(tmp_path) as camera,
+        Running("--config", tmp_path / "run.toml", "--source", camera.url) as running,
+        sync_playwright() as playwright,
+    ):
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        wait_for(lambda: running.said("Watching"))
+        page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
+        expect(page.locator("#events")).to_contain_text(ODD, timeout=30_000)
+        expect(page.locator("#scores tr")).to_have_count(5)
+        expect(page.locator("#motion")).to_have_js_property("naturalWidth", 160)
+        page.screenshot(path=tmp_path / "page.png")
+        assert page.locator("b").count() == 0
+        assert TOKEN not in page.url
+        camera.kill()
+        expect(page.locator("#why")).to_contain_text("rtsp://127.0.0.1", timeout=30_000)
+        assert "hunter2" not in page.content()
+        assert not running.said(TOKEN)
+
+
+def test_other_sites_are_refused():
+    with closing(PreviewServer(Preview(port=0))) as server:
+        assert server.url.startswith("http://127.0.0.1:")
+        assert status(server) == 200
+        assert status(server, Host="rebound.example") == 403
+        assert status(server, Origin="http://other.example") == 403
+        assert status(server, Sec_Fetch_Site="cross-site") == 403
+
+
+def test_another_address_needs_a_token_and_a_token_is_checked():
+    with pytest.raises(GestureError, match=r"preview\.token"):
+        PreviewServer(Preview("0.0.0.0"))
+    with closing(PreviewServer(Preview(port=0, token=TOKEN))) as server:
+        assert [status(server, path) for path in ("/", "/state", "/?token=%C3%A9")] == [403] * 3
+        assert status(server, Cookie=f"edge-gesture-token={TOKEN}") == 200
+
+
+def test_a_snapshot_is_made_only_for_a_waiting_browser():
+    made = []
+    with closing(PreviewServer(Preview(port=0))) as server:
+        server.offer(lambda: pytest.fail("nobody is watching"))
+        browser = threading.Thread(target=status, args=(server, "/state"))
+        browser.start()
+        while browser.is_alive():
+            server.offer(lambda: made.append(1) or {})
+            time.sleep(0.01)
+    assert made == [1]
+
+
+def test_it_says_why_nothing_fires(sample):
+    recognizer, reasons = Recognizer(gestures=["wave"]), set()
+    for frame, seconds in sample[:60]:
+        recognizer.push(frame, seconds)
+        reasons.add(snapshot(recognizer, frame, seconds, 15)["why"])
+    assert "Nothing is moving." in reasons
+    assert "Saw swipe_left, but it is not among the allowed gestures." in reasons
+    assert "too dark" in snapshot(recognizer, frame // 10, seconds, 15)["why"]
+    assert "Only 3 frames" in snapshot(recognizer, frame, seconds + 9, 3)["why"]

@@ -1,0 +1,32 @@
+import numpy as np
+
+from edge_runtime.features.activity import Activity
+from edge_runtime.model_card import ModelCard
+from edge_runtime.settings import Settings
+from edge_runtime.spotter import Look, Spotter
+
+CARD = ModelCard(("a", "b", "none"), Settings(), {"a": 0.6, "b": 0.8})
+
+
+def fired(*scores, moving_seconds=0.3):
+    """The events for one look every 0.2 s, in which the motion is that of the last moments."""
+    spotter, events = Spotter(CARD), []
+    for number, row in enumerate(scores):
+        now = 0.2 * number
+        moved = Activity(np.linspace(now - moving_seconds, now, 9), np.linspace(0, 1, 9), 1.0)
+        events.append(spotter.judge([Look(np.float32(row), moved)], now))
+    return [event.gesture for event in events if event]
+
+
+def test_a_gesture_that_stays_in_view_fires_once():
+    assert fired((0.9, 0, 0), (0.4, 0, 0), (0.9, 0, 0), (0.9, 0, 0)) == ["a"]
+
+
+def test_it_fires_again_for_new_motion_but_not_for_the_same():
+    scores = (0.9, 0, 0), (0, 0, 0), (0.9, 0, 0)
+    assert fired(*scores) == ["a", "a"]
+    assert fired(*scores, moving_seconds=1.5) == ["a"]
+
+
+def test_each_gesture_has_its_own_threshold_and_none_never_fires():
+    assert fired((0, 0.7, 0), (0, 0, 1), (0, 0.85, 0)) == ["b"]

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from edge_runtime.features import mosaic_shapes
+from edge_runtime.settings import PRESETS, Settings
+from train.network import build_network, copy_weights
+from train.plan import STARTER
+from train.weights import start_from
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_has_the_papers_size_and_blocks(preset):
+    network = build_network(PRESETS[preset], 10)
+    assert 420_000 <= network.count_params() <= 460_000
+    kernels = [network.get_layer(f"motion{n}_conv").kernel.shape for n in (1, 2, 3)]
+    assert [(*shape[:2], shape[3]) for shape in kernels] == [(3, 7, 32), (3, 5, 64), (3, 3, 128)]
+
+
+def test_the_training_form_computes_what_the_exported_form_does():
+    labels, random = ["wave", "new", "none"], np.random.default_rng(0)
+    learner, network = build_network(Settings(), 3, training=True), build_network(Settings(), 3)
+    start_from(STARTER, learner, labels)
+    copy_weights(learner, network)
+    batch = {
+        k: random.normal(0, 30, (2, *v)).astype("f") for k, v in mosaic_shapes(Settings()).items()
+    }
+    logits = np.asarray(learner(batch))[:, :3]
+    assert (logits[:, 1] == 0).all()
+    expected = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(np.asarray(network(batch))[:, :3], expected, atol=1e-4)

@@ -1,0 +1,78 @@
+import json
+import shutil
+import signal
+import subprocess
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from calibration.dataset import load_clips
+from calibration.run_folder import Samples
+from tests.helpers import PROGRAM, ok, program, refused, wait_for
+from train.plan import Options, make_plan
+
+
+def test_a_run_learns_reports_its_bad_clip_and_is_never_overwritten(run, dataset):
+    summary = json.loads((run / "run.json").read_text())
+    assert summary["labels"] == ["<b>up", "none", "wave", "左へ"]
+    assert summary["scores"]["test"]["accuracy"] > 0.8
+    assert summary["scores"]["validation"]["audience"] == "new people"
+    assert summary["skipped"] == [
+        f"{dataset}/broken.mp4: the file is empty. Copy or record it again."
+    ]
+    before = (run / "model.keras").read_bytes()
+    assert "finished run" in refused("train", dataset, "--out", run)
+    assert (run / "model.keras").read_bytes() == before
+
+
+def test_the_report_shows_its_pictures_and_labels_stay_text(run):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.goto((run / "report.html").as_uri())
+        assert "<b>up" in page.locator("table").first.inner_text()
+        assert "What to do next" in page.inner_text("body")
+        assert page.evaluate(
+            "document.images.length && [...document.images].every(i => i.naturalWidth)"
+        )
+
+
+def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(dataset, tmp_path):
+    options = "--steps", "45", "--from-scratch", "--seed", "3"
+    ok("train", dataset, "--out", tmp_path / "whole", *options)
+    command = [PROGRAM, "train", dataset, "--out", tmp_path / "broken", *options]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        wait_for((tmp_path / "broken/checkpoint.npz").exists, 200)
+        process.send_signal(signal.SIGKILL)
+    assert "Resuming" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    whole, resumed = (
+        Samples.load(tmp_path / name / "reference.npz") for name in ("whole", "broken")
+    )
+    np.testing.assert_array_equal(whole.outputs, resumed.outputs)
+
+
+def test_test_clips_shape_nothing_and_features_are_cached(dataset, tmp_path):
+    clips = load_clips(dataset)
+    full = make_plan(clips, tmp_path, Options())
+    stamps = {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
+    without = make_plan([clip for clip in clips if clip.split != "test"], tmp_path, Options())
+    assert (len(full.test), without.test) == (6, [])
+    assert full.digest() == without.digest()
+    assert stamps == {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
+
+
+def test_a_class_with_one_clip_is_named(dataset, tmp_path):
+    for name in ("a/1.mp4", "a/2.mp4", "b/1.mp4"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(dataset / "0-0.mp4", tmp_path / name)
+    assert "b has one usable take" in refused("train", tmp_path, "--out", tmp_path / ".run")
+
+
+def test_the_paper_preset_goes_from_clips_to_a_label(dataset, tmp_path):
+    small = "--set", "flow_pixels=32", "--set", "keyframe_pixels=24"
+    ok("train", dataset, "--out", tmp_path / "run", "--preset", "paper", "--steps", 4, *small)
+    model = ok("export", tmp_path / "run", "--format", "onnx", "--precision", "float32").strip()
+    score = json.loads(ok("eval", dataset, "--model", model, "--json"))
+    assert (
+        score["accuracy"]
+        == json.loads((tmp_path / "run/run.json").read_text())["scores"]["test"]["accuracy"]
+    )

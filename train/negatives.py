@@ -1,0 +1,77 @@
+"""Rendered non-commands for a user's model, without those that look like the user's gestures."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from edge_runtime.arrays import Floats
+from edge_runtime.features import Window, mosaics
+from edge_runtime.model_card import NONE
+from train.cache import extract
+from train.examples import Example, examples_of
+from train.network import build_network
+from train.plan import PRETRAINED, Plan
+from train.render.recipes import Recipe
+from train.samples import outputs_for
+from train.weights import start_from
+
+log = logging.getLogger(__name__)
+
+RECIPE = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.25)
+TAKES, SEED = 240, 7
+MOST_LEFT_OUT = 0.6
+
+
+def with_negatives(plan: Plan, cache: Path) -> Plan:
+    clips = [RECIPE.clip(SEED, number) for number in range(TAKES)]
+    sources, _ = extract([replace(clip, spans=()) for clip in clips], plan.settings, cache)
+    takes = examples_of(sources)
+    seconds = plan.settings.window_seconds
+    gestures = [one for one in plan.train if one.label != NONE][:: 1 + len(plan.train) // 1000]
+    own = (one.plain_window(seconds) for one in gestures)
+    moments = (
+        take.source.track().window(end - seconds, end)
+        for take in takes
+        for end in (take.moved.time_at(share) + 0.3 for share in (0.5, 0.75, 0.98))
+    )
+    described = _describe(chain(own, moments), plan)
+    excess = resemblance(
+        described[: len(gestures)], [one.label for one in gestures], described[len(gestures) :]
+    )
+    excess = excess.reshape(len(takes), -1).max(axis=1)
+    limit = max(0.0, float(np.quantile(excess, 1 - MOST_LEFT_OUT)))
+    kept: list[Example] = [take for take, one in zip(takes, excess, strict=True) if one <= limit]
+    log.info(
+        "Mixing in %d rendered non-commands. %d were too like a gesture.",
+        len(kept),
+        len(takes) - len(kept),
+    )
+    return replace(plan, negatives=kept)
+
+
+def resemblance(own: Floats, labels: Sequence[str], others: Floats) -> Floats:
+    """How much nearer each of `others` is to some gesture than a quarter of its own takes are."""
+    excesses = []
+    for label in set(labels):
+        takes = own[np.array(labels) == label]
+        centre = _unit(takes.mean(axis=0))
+        excesses.append(others @ centre - np.quantile(takes @ centre, 0.25))
+    return np.asarray(np.max(excesses, axis=0))
+
+
+def _describe(windows: Iterable[Window], plan: Plan) -> Floats:
+    """What the pretrained network makes of each window, as a unit vector."""
+    network = build_network(plan.settings, 1)
+    start_from(PRETRAINED, network, [NONE])
+    features = keras.Model(network.input, network.get_layer("classes").input)
+    appearance, motion = zip(*(mosaics(one, plan.settings) for one in windows), strict=True)
+    return _unit(outputs_for(features, np.stack(appearance), np.stack(motion)))
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
