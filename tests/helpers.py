@@ -13,12 +13,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from edge_runtime.model import BUNDLED_STREAM
 from train.render.film import Shot, film
 from train.render.takes import stream_take
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("edge-gesture"))
-SAMPLE = ROOT / "edge_runtime/bundled/sample.mp4"
+SAMPLE = BUNDLED_STREAM
 SAMPLE_GESTURES = ["swipe_left", "swipe_right", "swipe_up", "swipe_down", "wave"]
 
 

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge_runtime.arrays import Floats
+from edge_runtime.features import Window
 from edge_runtime.features.activity import activity
 from edge_runtime.model_card import NONE
 from train.augmentation import augmented
-from train.examples import Example
+from train.examples import Example, Lesson
 from train.plan import Plan
 from train.rendered import RenderedPool
+from train.splicing import after_another
 
 BATCH_SIZES = {"edge": 32, "paper": 8}
 NEGATIVES = 8
 """Rendered non-commands in a batch."""
+NAMED_NEGATIVES = 0.1
+"""All of those are taught not to fire, but only this share is taught the label `none`.
+
+With more, `classify` answers `none` for a gesture made a little differently by someone new.
+"""
+SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
 MOST_NONE_WEIGHT = 4.0
 """`none` covers everything else that people do, so it may be drawn this much more than a label."""
 
@@ -45,23 +53,40 @@ class Batches:
     def at(self, step: int) -> Batch:
         plan, random = self._plan, np.random.default_rng([self._plan.seed, step])
         examples, chances = self._stages[step >= plan.held_out_steps]
-        chosen = [examples[k] for k in random.choice(len(examples), self._recorded, p=chances)]
-        chosen += [plan.negatives[k] for k in random.choice(len(plan.negatives), self._negatives)]
+        recorded = [examples[k] for k in random.choice(len(examples), self._recorded, p=chances)]
+        taught = [self._cut(one, random, earlier=recorded[k - 1]) for k, one in enumerate(recorded)]
+        for k in random.choice(len(plan.negatives), self._negatives):
+            window, lesson = self._cut(plan.negatives[k], random)
+            named = random.random() < NAMED_NEGATIVES
+            taught.append((window, lesson._replace(label=NONE if named else None)))
         if self._pool:
-            chosen += self._pool.draw(self._rendered, step, random)
-        pairs, targets = [], np.zeros((len(chosen), len(plan.labels) + 2), np.float32)
-        for example, target in zip(chosen, targets, strict=True):
-            lesson = example.lesson(plan.settings.window_seconds, random)
-            window = example.source.track().window(lesson.start, lesson.end)
-            if lesson.label == NONE and random.random() < 0.3:
-                other = window._replace(second_mover=True)
-                window = other if activity(other).total else window
-            pairs.append(augmented(window, plan.settings, random))
+            taught += [
+                self._cut(one, random) for one in self._pool.draw(self._rendered, step, random)
+            ]
+
+        targets = np.zeros((len(taught), len(plan.labels) + 2), np.float32)
+        for (_, lesson), target in zip(taught, targets, strict=True):
             if lesson.label is not None:
                 target[plan.labels.index(lesson.label)] = 1
             target[-2:] = bool(lesson.ended), lesson.ended is not None
+        pairs = (augmented(window, plan.settings, random) for window, _ in taught)
         appearance, motion = map(np.stack, zip(*pairs, strict=True))
         return Batch({"appearance": appearance, "motion": motion}, targets)
+
+    def _cut(
+        self, example: Example, random: np.random.Generator, earlier: Example | None = None
+    ) -> tuple[Window, Lesson]:
+        settings = self._plan.settings
+        lesson = example.lesson(settings.window_seconds, random)
+        window = example.source.track().window(lesson.start, lesson.end)
+        if settings.preset != "edge":
+            return window, lesson
+        if lesson.label == NONE and random.random() < SECOND_MOVER_SHARE:
+            other = window._replace(second_mover=True)
+            window = other if activity(other).total else window
+        elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
+            window = after_another(window, earlier, settings.window_seconds, random)
+        return window, lesson
 
 
 def balanced_chances(examples: Sequence[Example], window_seconds: float) -> Floats:

@@ -63,15 +63,17 @@ class Example:
         ):
             end = self._while_moving(random)
             return Lesson(end - window_seconds, end, NONE, False)
-        return self._clip_lesson(random)
+        return self._clip_lesson(window_seconds, random)
 
-    def _clip_lesson(self, random: np.random.Generator) -> Lesson:
+    def _clip_lesson(self, window_seconds: float, random: np.random.Generator) -> Lesson:
         moved, kind = self.moved, random.random()
         end = max(self.source.seconds + random.uniform(-0.1, 0.3), moved.time_at(0.97))
         if kind < WHOLE_SHARE or self.label == NONE:
             if random.random() < 0.4:
                 end = moved.time_at(random.uniform(0.93, 1.0)) + random.uniform(0, 0.3)
             start = moved.time_at(random.uniform(0, 0.1)) - 1e-3 if random.random() < 0.4 else 0
+            if random.random() < 0.3:  # As a stream's window does to a slow gesture.
+                start = max(start, min(end - window_seconds, moved.time_at(0.3)))
             return Lesson(start, end, self.label, self.label != NONE)
         if kind < WHOLE_SHARE + 0.7 * (1 - WHOLE_SHARE):
             return Lesson(0, moved.time_at(random.uniform(0.1, 0.7)) - 1e-3, None, False)

@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 RECIPE = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.25)
 TAKES, SEED = 240, 7
-MOST_LEFT_OUT = 0.6
+OUTSTANDING_DEVIATIONS = 2.5
+MOST_LEFT_OUT = 0.5
 
 
 def with_negatives(plan: Plan, cache: Path) -> Plan:
@@ -55,12 +56,17 @@ def with_negatives(plan: Plan, cache: Path) -> Plan:
 
 
 def resemblance(own: Floats, labels: Sequence[str], others: Floats) -> Floats:
-    """How much nearer each of `others` is to some gesture than a quarter of its own takes are."""
-    excesses = []
+    """Above 0 for each of `others` that stands out from the rest by its likeness to a gesture.
+
+    A rendered take is never as like a real one as another real one is, so it is measured against
+    its own kind.
+    """
+    usual, excesses = others.mean(axis=0), []
     for label in set(labels):
-        takes = own[np.array(labels) == label]
-        centre = _unit(takes.mean(axis=0))
-        excesses.append(others @ centre - np.quantile(takes @ centre, 0.25))
+        likeness = _unit(others - usual) @ _unit(
+            own[np.array(labels) == label].mean(axis=0) - usual
+        )
+        excesses.append((likeness - likeness.mean()) / likeness.std() - OUTSTANDING_DEVIATIONS)
     return np.asarray(np.max(excesses, axis=0))
 
 

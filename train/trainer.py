@@ -20,7 +20,7 @@ from train.samples import calibration_samples, plain_samples, predicted
 
 log = logging.getLogger(__name__)
 
-THRESHOLD = 0.6
+THRESHOLD = 0.5
 MOST_LEAST_MOTION = 0.01
 """However large the gestures in the clips, someone's smaller ones are still looked at."""
 

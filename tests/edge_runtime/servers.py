@@ -76,8 +76,8 @@ class Mediamtx(Server):
 
     def start(self):
         super().start()
-        feed = f"ffmpeg -re -stream_loop -1 -i swipe.mp4 -c copy -f rtsp -rtsp_transport tcp {self.url}"
-        self.processes.append(subprocess.Popen(feed.split(), cwd=self.folder, **QUIET))
+        feed = "ffmpeg -re -stream_loop -1 -i swipe.mp4 -c copy -f rtsp -rtsp_transport tcp"
+        self.processes.append(subprocess.Popen([*feed.split(), self.url], cwd=self.folder, **QUIET))
 
 
 class Listener:

@@ -8,7 +8,6 @@ import pytest
 
 from tests.helpers import (
     PROGRAM,
-    ROOT,
     SAMPLE,
     SAMPLE_GESTURES,
     cli,
@@ -83,11 +82,13 @@ def test_run_ends_quietly_when_its_reader_does():
 
 def test_kernels_load_where_no_folder_is_writable(tmp_path):
     shutil.copytree(
-        ROOT / "edge_runtime", tmp_path / "edge_runtime", ignore=lambda *_: ["__pycache__"]
+        SAMPLE.parent.parent, tmp_path / "edge_runtime", ignore=lambda *_: ["__pycache__"]
     )
     (tmp_path / "edge_runtime/features/__pycache__").write_text("a file, so no folder can be made")
     variables = {"HOME": "/dev/null", "XDG_CACHE_HOME": "/dev/null"}
-    code = "from edge_runtime.features.crop import _bell; print(_bell(1, 0., 1.), _bell.stats.cache_path)"
+    code = (
+        "from edge_runtime.features.crop import _bell as f; print(f(1, 0, 1), f.stats.cache_path)"
+    )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=variables)
     assert printed == b"[1.] None\n"
 

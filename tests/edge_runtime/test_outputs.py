@@ -71,10 +71,10 @@ def test_a_silent_webhook_times_out():
         webhook(f"http://127.0.0.1:{deaf.server_port}", 0.2)(event())
 
 
-def test_a_gestures_name_reaches_a_command_as_one_argument(tmp_path):
-    code = "import json,os,sys; json.dump([sys.argv[2:], os.environ['GESTURE']], open(sys.argv[1],'w'))"
-    command([sys.executable, "-c", code, str(tmp_path / "got"), "{gesture}"], 20)(event(ODD))
-    assert json.loads((tmp_path / "got").read_text()) == [[ODD], ODD]
+def test_a_gestures_name_reaches_a_command_as_one_argument(capfd):
+    code = "import os, sys; print([sys.argv[1:], os.environ['GESTURE']])"
+    command([sys.executable, "-c", code, "{gesture}"], 20)(event(ODD))
+    assert capfd.readouterr().err == f"{[[ODD], ODD]}\n"
 
 
 def test_a_hung_command_is_stopped():

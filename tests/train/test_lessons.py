@@ -52,8 +52,9 @@ def test_a_stream_teaches_firing_only_just_after_a_gesture():
 
 
 def test_a_rendered_take_that_looks_like_a_gesture_is_told_from_one_that_does_not():
-    own = np.float32([[1, 0.2, 0], [1, -0.2, 0], [0, 0.2, 1], [0, -0.2, 1]]) / np.hypot(1, 0.2)
-    assert (resemblance(own, list("aabb"), np.eye(3)) > 0).tolist() == [True, False, True]
+    others = np.random.default_rng(0).normal(size=(30, 100))
+    own = others[[3, 3, 7, 7]] + np.random.default_rng(1).normal(size=(4, 100))
+    assert np.flatnonzero(resemblance(own, list("aabb"), others) > 0).tolist() == [3, 7]
 
 
 def test_advice_names_the_doubtful_clip_the_confusion_and_what_is_missing():

@@ -8,7 +8,7 @@ import numpy as np
 from edge_runtime.arrays import Floats, Seconds
 from edge_runtime.sources import TimedFrames
 from train.render import rooms
-from train.render.figure import Build, Material, pose_figure
+from train.render.actor import Actor
 from train.render.habits import BYSTANDER_HABITS, HABITS
 from train.render.lens import Lens, usual_distance
 from train.render.raster import FAR, draw_capsules
@@ -17,10 +17,6 @@ from train.render.takes import Take, habit_take
 
 EXPOSURES = 4
 """Instants drawn within one frame, for motion blur."""
-
-# How far each channel wanders by itself, since nobody holds still.
-_TREMOR = {"out": 0.004, "up": 0.004, "tilt": 2, "pitch": 2, "x": 0.004, "lean": 0.7, "bend": 0.7,
-           "nod": 2, "glance": 3, "other_out": 0.004}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class Shot:
     fps: float | None = None
     distance: float | None = None
     plain: bool = False
-    """Even light and a steady camera, with nobody else in the room."""
+    """As in a studio: head on, well lit, before a bare wall, with nothing else moving."""
 
 
 def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
@@ -43,101 +39,80 @@ def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
     distance = shot.distance or (
         random.uniform(2, 3.4) if depth_only else usual_distance(take.farthest, random)
     )
-    shutter = 0 if depth_only else min(random.choice([0.004, 0.015, 0.033, 0.06]), 1 / fps)
+    shutter = 0 if depth_only or shot.plain else random.choice([0.004, 0.015, 0.033, 0.06])
     exposures = EXPOSURES if shutter > 0.01 else 1
     instants = (times[:, None] + shutter * np.linspace(-0.4, 0.4, exposures)).ravel()
 
-    actor = _Actor(take, instants, random)
-    lens = _frame(actor, take, instants, shape, distance, random)
-    actors = [actor]
-    if not shot.plain and not depth_only and random.random() < 0.2:
-        actors.insert(0, _bystander(take, instants, lens, random))
-    views = [(one, lens.project(one.trunk), lens.project(one.arms)) for one in actors]
-    background, light = rooms.room(shape, random), _light(random)
-    # A screen can outshine a gesture, and the gesture's label would then be on the screen.
-    busy = 0 if shot.plain else 0.02 if take.spans else 0.08
-    movers = [one(shape, random) for one in (rooms.television, rooms.fan) if random.random() < busy]
-    shadow = random.normal(0, 0.08 * shape[0], 2) if random.random() < 0.25 else None
+    actor = Actor(take, instants, random, shot.plain)
+    lens = Lens.drawn(shape, distance, random, shot.plain)
+    while not all(lens.shows_hand(actor.arms, instants, span) for span in take.spans):
+        lens = Lens.drawn(shape, 1.02 * lens.distance, random, shot.plain)
+    stage = _Stage(actor, lens, random)
+    if not shot.plain:
+        stage.furnish(take, instants, alone=depth_only)
     sensor = (
         DepthSensor(lens.distance, random)
         if depth_only
         else Sensor(shape, take.script.seconds, random, shot.plain)
     )
-
-    def draw(one: _Actor, capsules: Floats, picture: Floats, depth: Floats) -> None:
-        draw_capsules(capsules, lens.focal, one.materials, one.cloth, light, picture, depth)
-
     for frame, seconds in enumerate(times):
-        still, still_depth = background.copy(), np.full(shape, FAR, np.float32)
-        for mover in movers:
-            mover(still, seconds)
-        first, middle = frame * exposures, frame * exposures + exposures // 2
-        for one, trunk, arms in views:
-            draw(one, trunk[middle], still, still_depth)
-            if one is not actor:
-                draw(one, arms[middle], still, still_depth)
-        smeared = np.abs(arms[first + exposures - 1, :, :2] - arms[first, :, :2]).max() > 1.5
-        drawn = range(first, first + exposures) if smeared else [middle]
-        scene = np.zeros(shape, np.float32)
-        for instant in drawn:
-            picture, depth = still.copy(), still_depth.copy()
-            draw(actor, arms[instant], picture, depth)
-            cv2.scaleAdd(picture, 1 / len(drawn), scene, scene)
-        if shadow is not None:
-            _cast_shadow(scene, depth, shadow)
+        scene, depth = stage.draw(range(frame * exposures, (frame + 1) * exposures), seconds)
         grey = sensor.expose(scene, depth, seconds)
         grey = np.asarray(cv2.flip(grey, 1)) if take.left_handed else grey
         yield np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)), float(seconds)
 
 
-class _Actor:
-    """A take, acted by someone of a random build, skin and dress."""
+class _Stage:
+    """The person before a bare wall, and whatever `furnish` adds."""
 
-    def __init__(self, take: Take, instants: Seconds, random: np.random.Generator) -> None:
-        poses, restless = take.script.poses(instants), random.uniform(0, 1.5)
-        for name, size in _TREMOR.items():
-            rates, phases = random.uniform(0.8, 5, (2, 1)), random.uniform(0, 7, (2, 1))
-            poses[name] += restless * size * np.sin(rates * instants + phases).sum(axis=0)
-        # The body leans away from a reaching arm.
-        poses["lean"] += random.uniform(-3, 9) * (poses["out"] - poses["other_out"])
-        self.trunk, self.arms = pose_figure(poses, Build.drawn(random), take.holds_something)
-        self.cloth = rooms.cloth(random)
-        skin, weave = random.uniform(0.2, 0.85), random.uniform(80, 300)
-        shirt, trousers, thing = random.uniform(0.15, 1, 3) ** 2
-        self.materials = np.empty((len(Material), 4), np.float32)
-        self.materials[Material.SKIN] = skin, 0.05, 200, random.uniform(0.6, 1)
-        self.materials[Material.PALM] = skin * random.uniform(1, 1.1), 0.06, 300, 0.35
-        self.materials[Material.SHIRT] = shirt, random.uniform(0.2, 0.8) ** 2, weave, 0.6
-        self.materials[Material.TROUSERS] = trousers, 0.15, weave, 0.8
-        self.materials[Material.HAIR] = random.uniform(0.15, 0.7) ** 2, 0.3, 400, 1
-        self.materials[Material.FEATURE] = skin * random.uniform(0.2, 0.7), 0, 1, 0.3
-        self.materials[Material.THING] = thing, 0.3, 200, 1
+    def __init__(self, actor: Actor, lens: Lens, random: np.random.Generator) -> None:
+        self._actor, self._lens, self._random = actor, lens, random
+        self._trunk, self._arms = lens.project(actor.trunk), lens.project(actor.arms)
+        self._wall = np.full(lens.shape, 0.42, np.float32)
+        self._light = np.array([0.5, -0.2, -0.25, 0.55], np.float32)
+        self._movers: list[rooms.Mover] = []
+        self._bystanders: list[tuple[Actor, Floats]] = []
+        self._shadow: Seconds | None = None
+
+    def furnish(self, take: Take, instants: Seconds, alone: bool) -> None:
+        random, shape = self._random, self._lens.shape
+        if not alone and random.random() < 0.2:
+            other = _bystander(take, instants, self._lens, random)
+            self._bystanders = [(other, self._lens.project(np.hstack([other.trunk, other.arms])))]
+        self._wall, self._light = rooms.room(shape, random), _light(random)
+        # A screen can outshine a gesture, and the gesture's label would then be on the screen.
+        busy = 0.02 if take.spans else 0.08
+        makers = rooms.television, rooms.fan
+        self._movers = [make(shape, random) for make in makers if random.random() < busy]
+        self._shadow = random.normal(0, 0.08 * shape[0], 2) if random.random() < 0.25 else None
+
+    def draw(self, instants: range, seconds: float) -> tuple[Floats, Floats]:
+        """One frame's light and depth. Only the arms move fast enough to blur."""
+        still, still_depth = self._wall.copy(), np.full(self._lens.shape, FAR, np.float32)
+        for mover in self._movers:
+            mover(still, seconds)
+        middle = instants[len(instants) // 2]
+        for actor, capsules in (*self._bystanders, (self._actor, self._trunk)):
+            self._paint(actor, capsules[middle], still, still_depth)
+        smear = np.abs(self._arms[instants[-1], :, :2] - self._arms[instants[0], :, :2]).max()
+        drawn, scene = instants if smear > 1.5 else [middle], np.zeros_like(still)
+        for instant in drawn:
+            picture, depth = still.copy(), still_depth.copy()
+            self._paint(self._actor, self._arms[instant], picture, depth)
+            cv2.scaleAdd(picture, 1 / len(drawn), scene, scene)
+        if self._shadow is not None:
+            _cast_shadow(scene, depth, self._shadow)
+        return scene, depth
+
+    def _paint(self, actor: Actor, capsules: Floats, picture: Floats, depth: Floats) -> None:
+        looks = actor.materials, actor.cloth, self._light
+        draw_capsules(capsules, self._lens.focal, *looks, picture, depth)
 
 
-def _frame(
-    actor: _Actor,
-    take: Take,
-    instants: Seconds,
-    shape: tuple[int, int],
-    distance: float,
-    random: np.random.Generator,
-) -> Lens:
-    """A camera from which every gesture can be seen, stepping back as far as that takes."""
-    strokes = [
-        np.flatnonzero((instants > span.start - 0.1) & (instants < span.end + 0.1))
-        for span in take.spans
-    ]
-    while True:
-        lens = Lens.drawn(shape, distance, random)
-        if all(lens.shows_hand(actor.arms, stroke) for stroke in strokes):
-            return lens
-        distance *= 1.02
-
-
-def _bystander(take: Take, instants: Seconds, lens: Lens, random: np.random.Generator) -> _Actor:
+def _bystander(take: Take, instants: Seconds, lens: Lens, random: np.random.Generator) -> Actor:
     """Someone behind the person and to one side."""
     other = habit_take(random, BYSTANDER_HABITS if take.spans else HABITS)
-    actor = _Actor(other, instants, random)
+    actor = Actor(other, instants, random)
     behind = random.uniform(0.8, 2.5)
     edge = (lens.distance + behind) * lens.shape[1] / lens.focal / 2
     aside = random.choice([-1, 1]) * random.uniform(0.5, 0.95) * edge

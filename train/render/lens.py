@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Indices
+from calibration.dataset import Span
+from edge_runtime.arrays import Floats, Seconds
 
 _PALM = -1
 
@@ -22,12 +23,17 @@ class Lens:
     """(3, 3): the camera's right, up and backward, as columns."""
 
     @classmethod
-    def drawn(cls, shape: tuple[int, int], distance: float, random: np.random.Generator) -> "Lens":
+    def drawn(
+        cls, shape: tuple[int, int], distance: float, random: np.random.Generator, plain: bool
+    ) -> "Lens":
+        stray = 0 if plain else 1
         covered = 2 * distance * np.tan(np.radians(random.uniform(38, 62)) / 2)
         # Near, the head is in the middle or above. From afar the whole body is.
-        height = np.clip(0.36 - 0.36 * covered, -0.6, 0.2) + covered * random.uniform(-0.12, 0.12)
-        aside = covered * shape[1] / shape[0] * np.clip(random.normal(0, 0.14), -0.33, 0.33)
-        yaw, pitch, roll = np.radians(random.normal(0, (13, 9, 3)))
+        height = np.clip(0.36 - 0.36 * covered, -0.6, 0.2) + stray * covered * random.uniform(
+            -0.12, 0.12
+        )
+        aside = stray * covered * shape[1] / shape[0] * np.clip(random.normal(0, 0.14), -0.33, 0.33)
+        yaw, pitch, roll = stray * np.radians(random.normal(0, (13, 9, 3)))
         backward = np.array([np.sin(yaw), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
         backward /= np.linalg.norm(backward)
         right = np.cross((np.sin(roll), np.cos(roll), 0), backward)
@@ -48,9 +54,10 @@ class Lens:
             seen[..., end + 2] = away
         return seen
 
-    def shows_hand(self, arms: Floats, instants: Indices) -> bool:
-        """Whether the hand is in the picture for most of its way through `instants`."""
-        x, y, away = self.project(arms[instants, _PALM])[:, 3:6].T
+    def shows_hand(self, arms: Floats, instants: Seconds, span: Span) -> bool:
+        """Whether the hand is in the picture for most of its way through `span`."""
+        during = (instants > span.start - 0.1) & (instants < span.end + 0.1)
+        x, y, away = self.project(arms[during, _PALM])[:, 3:6].T
         inside = (np.abs(x / self.shape[1] - 0.5) < 0.5) & (np.abs(y / self.shape[0] - 0.47) < 0.45)
         travel = np.hypot(np.gradient(x), np.gradient(y)) + 0.3
         return bool(away.min() > 0.22 and travel[inside].sum() > 0.75 * travel.sum())

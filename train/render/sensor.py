@@ -39,6 +39,8 @@ class Sensor:
         self._switched = np.exp(random.normal(0, 0.25) + uneven, dtype=np.float32)
         self._shake = random.uniform(0.3, 2.5) if shakes else 0.0
         self._wobble = random.uniform(1, 12, (2, 2)), random.uniform(0, 6, (2, 2))
+        if plain:
+            self._target, self._chase, self._noise, self._soft = 115.0, 0.0, 1.0, 0.0
         self._bars = int(shape[1] * random.uniform(0.05, 0.14)) if barred else 0
 
     def expose(self, scene: Floats, _depth: Floats, seconds: float) -> Image:

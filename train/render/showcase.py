@@ -24,7 +24,7 @@ def encode(take: Take, height: int, seed: int, path: Path, options: str) -> None
     subprocess.run(command, input=frames.tobytes(), check=True)
 
 
-def main(stream: Path, folder: Path, seed: int = 3) -> None:
+def main(stream: Path, folder: Path, seed: int = 10) -> None:
     take = stream_take(list(EXEMPLARS.values()), np.random.default_rng(seed), left_handed=False)
     encode(take, 480, seed, stream, "-c:v libx264 -crf 30 -pix_fmt yuv420p")
     rows = [f"{span.label},{span.start:.2f},{span.end:.2f}\n" for span in take.spans]

@@ -10,7 +10,7 @@ from calibration.dataset import Span
 from edge_runtime.model_card import NONE
 from train.render.habits import HABITS, Habit
 from train.render.poses import CLEAR_OF_BODY, HANGING, ON_DESK
-from train.render.script import ARM, Motion, Script, both, move
+from train.render.script import ARM, Motion, Range, Script, both, move
 
 Weighted = TypeVar("Weighted", Motion, Habit)
 
@@ -149,16 +149,17 @@ def stream_take(
     random: np.random.Generator,
     left_handed: bool | None = None,
     habits: float = 0.5,
+    rest_seconds: Range = (0.8, 1.5),
 ) -> Take:
     """Each of `motions` in turn, followed by a rest and, with the chance `habits`, by a habit."""
     take = Take.begin(random)
     take.left_handed = take.left_handed if left_handed is None else left_handed
     for motion in motions:
-        take.script.hold(0.8, 1.5)
+        take.script.hold(*rest_seconds)
         take.perform(motion)
         take.drop(quickly=motion.label != "swipe_up")
         if random.random() < habits:
-            take.script.hold(0.8, 1.5)
+            take.script.hold(*rest_seconds)
             take.indulge(choose(HABITS[:8], random))
     take.script.hold(1, 1)
     return take
