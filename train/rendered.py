@@ -6,12 +6,15 @@ from functools import partial
 import numpy as np
 
 from edge_runtime.features import analyse_clip
+from edge_runtime.features.activity import activity
 from edge_runtime.settings import Settings
 from train.cache import Analysed
 from train.examples import Example, examples_of
 from train.render.recipes import Recipe
 
 FIRST_TAKES = 48
+FAINTEST_GESTURE = 0.011
+"""A take whose gesture shows less is drawn again. It would teach firing at any flicker."""
 NEAR_GESTURE_SHARE = 0.7
 """How many windows of a take with a gesture are cut around that gesture."""
 
@@ -31,7 +34,11 @@ def rendered_examples(recipe: Recipe, settings: Settings, seed: int, number: int
     """One take's examples: its ordinary moments, then each gesture."""
     clip = recipe.clip(seed, number)
     track, seconds = analyse_clip(clip.frames(), settings)
-    return examples_of([Analysed(clip, seconds, str(clip), lambda: track)])
+    examples = examples_of([Analysed(clip, seconds, str(clip), lambda: track)])
+    windows = (gesture.plain_window(settings.window_seconds) for gesture in examples[1:])
+    if all(activity(window).total > FAINTEST_GESTURE for window in windows):
+        return examples
+    return rendered_examples(recipe, settings, seed + 1_000_003, number)
 
 
 class RenderedPool:

@@ -14,7 +14,7 @@ from calibration.run_folder import RunFolder
 from edge_runtime.cli import PATH
 from edge_runtime.settings import Settings
 from train.backend import start_keras
-from train.plan import PRETRAINED, STARTER, STARTER_WINDOW_SECONDS, Plan
+from train.plan import PRETRAINED, STARTER, STARTER_THRESHOLD, STARTER_WINDOW_SECONDS, Plan
 from train.render.recipes import COMMANDS, WIDE, Recipe
 from train.rendered import RenderedMix, rendered_examples
 
@@ -43,6 +43,7 @@ def rendered_plan(
         steps=steps,
         peak_rate=rate,
         dropout=0.05,
+        threshold=STARTER_THRESHOLD,
         start=start,
         rendered=RenderedMix(recipe, share=1.0, takes_per_step=0.6, kept=1200),
     )
@@ -56,9 +57,9 @@ def main(stage: str, out: Path) -> None:
     run = RunFolder(out)
     run.require_unused()
     plan = {
-        "pretrain": lambda: rendered_plan(WIDE, 2.0, None, 15_000, 3e-3, seed=1),
+        "pretrain": lambda: rendered_plan(WIDE, 2.0, None, 14_000, 3e-3, seed=1),
         "train": lambda: rendered_plan(
-            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 12_000, 2e-3, seed=2
+            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 16_000, 2e-3, seed=2
         ),
         "restore": lambda: rendered_plan(COMMANDS, STARTER_WINDOW_SECONDS, STARTER, 0, 0.0, seed=2),
     }[stage]()

@@ -20,7 +20,6 @@ from train.samples import calibration_samples, plain_samples, predicted
 
 log = logging.getLogger(__name__)
 
-THRESHOLD = 0.5
 MOST_LEAST_MOTION = 0.01
 """However large the gestures in the clips, someone's smaller ones are still looked at."""
 
@@ -73,7 +72,7 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], li
 def _card(plan: Plan) -> ModelCard:
     gestures = [one for one in plan.train + plan.validation if one.label != NONE]
     totals = [activity(one.plain_window(plan.settings.window_seconds)).total for one in gestures]
-    thresholds = {label: THRESHOLD for label in plan.labels if label != NONE}
+    thresholds = {label: plan.threshold for label in plan.labels if label != NONE}
     least_motion = min(float(np.quantile(totals, 0.02)) / 2, MOST_LEAST_MOTION)
     return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
 

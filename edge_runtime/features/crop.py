@@ -13,8 +13,13 @@ from edge_runtime.jit import kernel
 REACH = 0.4
 """How far from the main motion other motion still belongs to the same gesture."""
 SMALLEST_SIDE, LARGEST_SIDE = 0.28, 1.2
+SIDE_IN_DEVIATIONS, TRIM = 5.0, 0.09
+"""The side is so many deviations of the motion, less a trim that keeps fingers large."""
 
-SIDE_IN_DEVIATIONS = 3.8
+RISE = 0.15
+"""A large crop is lifted by this share of its growth: the hand is at the top of a moving arm."""
+OLDEST_WEIGHT = 0.3
+"""What the window's first motion counts for, against its last."""
 
 CLEARANCE = 0.55
 """Motion this near the main crop's centre, as a share of its side, is no second mover."""
@@ -59,7 +64,9 @@ def _crop_around(energy: Floats) -> tuple[Crop, float]:
     spread = 0.0
     for _ in range(3):
         x, y, spread = _mean_shift(energy, x, y, REACH * short)
-    side = min(max(SIDE_IN_DEVIATIONS * spread, SMALLEST_SIDE * short), LARGEST_SIDE * short)
+    side = SIDE_IN_DEVIATIONS * spread - TRIM * short
+    side = min(max(side, SMALLEST_SIDE * short), LARGEST_SIDE * short)
+    y -= RISE * (side - SMALLEST_SIDE * short)
     return Crop(CELL * (x + 0.5), CELL * (y + 0.5), CELL * side), peak
 
 
@@ -70,17 +77,19 @@ def _passing_motion(motion: Floats, rows: Indices) -> Floats:
     A hand passes through a cell, while a fan or a television fills one for the whole window.
     """
     cells = motion.reshape(len(motion), -1)
-    sums, squares = np.zeros(cells.shape[1], np.float32), np.zeros(cells.shape[1], np.float32)
-    for row in rows[1:]:
-        moved = cells[row]
+    totals = np.zeros((3, cells.shape[1]), np.float32)
+    roots, plain, recent = totals[0], totals[1], totals[2]
+    for k in range(1, len(rows)):
+        moved = cells[rows[k]]
+        weight = np.float32(OLDEST_WEIGHT + (1 - OLDEST_WEIGHT) * k / len(rows))
         for i in range(len(moved)):
-            root = np.sqrt(moved[i])
-            sums[i] += root
-            squares[i] += moved[i]
-    for i in range(len(sums)):
-        steadiness = sums[i] * sums[i] / (len(rows) * squares[i] + np.float32(1e-6))
-        sums[i] = squares[i] * (1 - steadiness) ** 2
-    return sums.reshape(motion.shape[1:])
+            roots[i] += np.sqrt(moved[i])
+            plain[i] += moved[i]
+            recent[i] += weight * moved[i]
+    for i in range(len(recent)):
+        steadiness = roots[i] * roots[i] / (len(rows) * plain[i] + np.float32(1e-6))
+        recent[i] *= (1 - steadiness) ** 2
+    return totals[2:].reshape(motion.shape[1:])
 
 
 @kernel

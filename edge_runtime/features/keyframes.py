@@ -5,6 +5,9 @@ import numpy as np
 from edge_runtime.arrays import Floats, Seconds
 from edge_runtime.jit import kernel
 
+LONGEST_STEP_SECONDS = 0.2
+"""Rows further apart than this had stillness between them."""
+
 
 @kernel
 def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
@@ -27,3 +30,19 @@ def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
             row += 1
         cuts[k] = row - 1 + min((wanted - before) / weights[row], 1.0)
     return cuts
+
+
+@kernel
+def span_timings(amounts: Floats, times: Seconds, cuts: Seconds, end: float) -> Seconds:
+    """(spans, 2): how long before `end` each span was, and how long it took without its pauses."""
+    timings = np.zeros((len(cuts) - 1, 2))
+    for span in range(len(timings)):
+        first, last = cuts[span], cuts[span + 1]
+        timings[span, 0] = end - times[min(int((first + last) / 2) + 1, len(times) - 1)]
+        moved = briskness = 1e-9
+        for k in range(int(first) + 1, min(int(last) + 2, len(times))):
+            part = (min(last, k) - max(first, k - 1)) * amounts[k]
+            moved += part
+            briskness += part * amounts[k] / min(times[k] - times[k - 1], LONGEST_STEP_SECONDS)
+        timings[span, 1] = moved * moved / briskness
+    return timings

@@ -11,7 +11,7 @@ from edge_runtime.arrays import Image, Mosaic, Seconds
 from edge_runtime.features import tiles
 from edge_runtime.features.clustering import clustered_keyframes
 from edge_runtime.features.crop import find_crop, motion_inside
-from edge_runtime.features.keyframes import equal_motion_cuts
+from edge_runtime.features.keyframes import equal_motion_cuts, span_timings
 from edge_runtime.features.track import Track, Window
 from edge_runtime.jit import kernel
 from edge_runtime.settings import Settings
@@ -71,13 +71,11 @@ def _draw(
     placement = crop.side * reframe
     placement[0, 2] += crop.x
     placement[1, 2] += crop.y
-    cuts = equal_motion_cuts(motion_inside(track.motion, rows, crop), shares)
-    ages = np.empty(len(cuts) - 1)
-    for k in range(len(ages)):
-        middle = min(int((cuts[k] + cuts[k + 1]) / 2) + 1, len(rows) - 1)
-        ages[k] = tempo * (end - track.times[rows[middle]])
+    amounts = motion_inside(track.motion, rows, crop)
+    cuts = equal_motion_cuts(amounts, shares)
+    timings = tempo * span_timings(amounts, track.times[rows], cuts, end)
     tiles.draw_appearance(track.pictures, rows, cuts, placement, appearance)
-    tiles.draw_motion(track.flows, rows, cuts, ages, placement, motion)
+    tiles.draw_motion(track.flows, rows, cuts, timings, placement, motion)
 
 
 def _paper_mosaics(window: Window, settings: Settings) -> Mosaics:

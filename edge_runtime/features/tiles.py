@@ -53,12 +53,13 @@ def draw_motion(
     flows: NDArray[np.int16],
     rows: Indices,
     cuts: Seconds,
-    ages: Seconds,
+    timings: Seconds,
     placement: Seconds,
     out: Mosaic,
 ) -> None:
-    """Draw each span's flow right and down, the length of its path, and the span's age.
+    """Draw each span's flow right and down, the length of its path, and its timing.
 
+    The last channel's rows alternate between the span's age and its duration.
     Flow is measured against the tile, so a gesture looks the same from near and far.
     """
     side, (height, width) = len(out), flows.shape[1:3]
@@ -74,8 +75,8 @@ def draw_motion(
         _sum_span(flows, rows, cuts[k], cuts[k + 1], top * width, bottom * width, sums)
         for plane in range(3):
             _sample(sums[plane], width, points, tile[plane])
-        age = _squash(float32(ages[k]))
         for y in range(side):
+            timing = _squash(float32(4 * timings[k, 1] if y % 2 else timings[k, 0]))
             line = out[y].reshape(-1)[MOTION_CHANNELS * side * k :]
             u, v, length = tile[0, y * side :], tile[1, y * side :], tile[2, y * side :]
             for x in range(uintp(side)):
@@ -83,7 +84,7 @@ def draw_motion(
                 line[i] = _squash(uu * u[x] + uv * v[x])
                 line[i + ONE] = _squash(vu * u[x] + vv * v[x])
                 line[i + TWO] = _squash(path * length[x])
-                line[i + uintp(3)] = age
+                line[i + uintp(3)] = timing
 
 
 @kernel

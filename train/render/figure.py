@@ -110,14 +110,14 @@ def _add_head(out: _Capsules, neck: Points, head: Seconds, poses: Poses, build: 
     def at(x: float, y: float, z: float) -> Points:
         return np.asarray(neck + head @ (x, y, z))
 
-    out.add(at(0, 0.215, 0.02), at(0, 0.14, 0.04), (0.076, 0.056), Material.SKIN)
+    jaw = 0.014 * np.abs(poses["mouth"][:, None]) * (0, 1, 0)
+    out.add(at(0, 0.215, 0.02), at(0, 0.14, 0.04) - jaw, (0.076, 0.056), Material.SKIN)
     out.add(at(0, 0.2, 0.09), at(0, 0.17, 0.105), (0.007, 0.014), Material.SKIN)
     if build.hair:
         out.add(at(0, 0.24, 0), at(0, 0.24 - build.hair, -0.035), (0.084, 0.088), Material.HAIR)
     for side in (-1, 1):
         eye = at(side * 0.02, 0.205, 0.094), at(side * 0.043, 0.205, 0.085)
         out.add(*eye, (0.007, 0.006), Material.FEATURE)
-    jaw = 0.014 * np.abs(poses["mouth"][:, None]) * (0, 1, 0)
     for drop in (0, jaw):
         lips = at(-0.02, 0.135, 0.094) - drop, at(0.02, 0.135, 0.094) - drop
         out.add(*lips, (0.005, 0.005), Material.FEATURE)

@@ -26,11 +26,11 @@ _SIDEWAYS = (
     # From the elbow, with the hand upright.
     _inward(move(LIFT, OPEN, UPRIGHT, RAISED, out=(0.15, 0.36), tilt=(-5, 35), roll=(-10, 100)),
             move((0.2, 0.65), out=by(-0.5, -0.22), up=by(-0.07, 0.05), forward=arc(0, 0.08),
-                 tilt=by(-75, -5), roll=by(-10, 70), elbow=(0.1, 0.7)), 1.6),
+                 tilt=by(-75, -5), roll=by(-10, 70), elbow=(0.1, 0.7)), 2.5),
     _outward(move(LIFT, OPEN, UPRIGHT, RAISED, out=(-0.2, 0.03), tilt=(-60, 0), roll=(-10, 140),
                   elbow=(0.1, 0.7)),
              move((0.2, 0.65), out=by(0.22, 0.5), up=by(-0.06, 0.06), forward=arc(0, 0.08),
-                  tilt=(-5, 45), roll=(-10, 90), elbow=(0, 0.4)), 1.6),
+                  tilt=(-5, 45), roll=(-10, 90), elbow=(0, 0.4)), 2.5),
     # From the shoulder, with the whole arm.
     _inward(move((0.3, 0.8), OPEN, IN_LINE, out=(0.35, 0.65), up=(-0.15, 0.15),
                  forward=(0.15, 0.38),
@@ -42,9 +42,9 @@ _SIDEWAYS = (
              move((0.3, 0.85), out=(0.36, 0.72), up=by(-0.1, 0.08), forward=arc(0.03, 0.25),
                   elbow=(0.1, 0.8), turn=arc(-15, 0)), 1.3),
     # From straight ahead, with no wind-up to the other side.
-    _inward(move((0.3, 0.7), OPEN, IN_LINE, out=(0.2, 0.38), up=(-0.2, 0.08), forward=(0.35, 0.52)),
+    _inward(move((0.3, 0.7), OPEN, IN_LINE, out=(0.2, 0.45), up=(-0.3, 0.05), forward=(0.3, 0.5)),
             move((0.25, 0.6), out=(-0.32, -0.1), up=(-0.05, 0.15), forward=(0.2, 0.36),
-                 elbow=(0.5, 1), turn=arc(0, 15)), 0.5),
+                 elbow=(0.5, 1), turn=arc(0, 15)), 0.8),
 )
 
 _SIDEWAYS_FLICKS = (
@@ -71,12 +71,12 @@ _VERTICAL = (
     Motion("swipe_up",
            move((0.3, 0.7), OPEN, LEVEL, RAISED, up=(-0.35, -0.12), pitch=(20, 110),
                 roll=(-10, 180)),
-           (move((0.18, 0.45), up=(0.16, 0.38), out=by(-0.05, 0.06), forward=arc(0, 0.08),
-                 pitch=(-20, 45)),), weight=1.6),
+           (move((0.16, 0.4), up=(0.16, 0.38), out=by(-0.05, 0.06), forward=arc(0, 0.08),
+                 pitch=(-20, 45)),), weight=2.0),
     Motion("swipe_down",
-           move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, up=(0.04, 0.33), pitch=(-15, 45)),
-           (move((0.18, 0.45), up=by(-0.5, -0.26), out=by(-0.06, 0.05), forward=by(0, 0.1),
-                 pitch=by(10, 100)),), weight=1.6),
+           move((0.55, 1.0), OPEN, UPRIGHT, RAISED, up=(0.02, 0.28), pitch=(-15, 45)),
+           (move((0.16, 0.4), up=by(-0.5, -0.26), out=by(-0.06, 0.05), forward=by(0, 0.1),
+                 pitch=by(10, 100)),), weight=2.0),
 )
 
 _VERTICAL_FLICKS = (
@@ -88,7 +88,7 @@ _VERTICAL_FLICKS = (
            (move((0.18, 0.65), up=by(0.03, 0.18), forward=by(-0.1, 0), pitch=(-20, 20)),),
            weight=0.5),
     Motion("swipe_up", move((0.7, 1.2), LOOSE, LEVEL, RAISED, up=(-0.18, 0.02), pitch=(40, 100)),
-           (move((0.18, 0.5), OPEN, up=by(0, 0.08), pitch=(-15, 10)),), weight=0.6),
+           (move((0.2, 0.7), OPEN, up=by(0, 0.08), pitch=(-15, 10)),), weight=0.6),
     Motion("swipe_down", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, follow=(0, 0)),
            (move((0.18, 0.65), up=by(-0.14, 0), forward=by(0, 0.08), pitch=(105, 165),
                  yaw=by(-20, 20)),), weight=1.2),
@@ -127,8 +127,6 @@ NEAR_MISSES = (
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.3, 1.5)),), weight=2),
     Motion("none", move((0.7, 1.3), LOOSE, IN_LINE, RAISED, up=(0, 0.4)), (move((0.3, 1.5)),)),
     # The fingers alone, or a push.
-    Motion("none", move(SLOW_LIFT, FIST, UPRIGHT, RAISED, pitch=(-10, 10)),
-           (move((0.2, 0.6), OPEN),), weight=0.3),
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.2, 0.6), FIST),), weight=0.5),
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, forward=(0.1, 0.2)),
            (move((0.25, 0.7), forward=by(0.12, 0.25)),)),
@@ -137,7 +135,7 @@ NEAR_MISSES = (
 # fmt: on
 
 _FLICKS = (
-    replace(flick, weight=1.7 * flick.weight, farthest=1.3)
+    replace(flick, weight=1.5 * flick.weight, farthest=1.3)
     for flick in (*_SIDEWAYS_FLICKS, *_VERTICAL_FLICKS)
 )
 GESTURES = (*_SIDEWAYS, *_VERTICAL, *_FLICKS, *_WAVES)

@@ -97,7 +97,10 @@ _WITH_BODY = (
                      up=(-0.15, 0.2))), move((0.6, 1.3), y=(0, 0), bend=(0, 0)))),
     Habit((move((0.6, 1.3), bend=(35, 85), turn=(-90, 90), y=(-0.3, 0), forward=(0.1, 0.45)),
            _PAUSE,
-           move((0.6, 1.3), bend=(0, 5), y=(0, 0), turn=by(-40, 40)))),
+           move((0.6, 1.3), bend=(0, 5), y=(0, 0), turn=by(-40, 40))), 2),
+    # Jumping.
+    Habit((rock((0.2, 0.5), (2, 6), y=swing(0.05, 0.2), bend=swing(0, 12, 180), up=swing(0, 0.1),
+                other_up=swing(0, 0.1)),)),
     Habit((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5),
                 knee=arc(0.05, 0.2)),
            move((0.6, 1.2), y=(0, 0), z=by(-0.5, -0.2), stride=(0, 0), knee=arc(0.05, 0.2))), 0.7),

@@ -83,5 +83,5 @@ class Recipe:
 
 WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
 """What the pretrained weights learn from."""
-COMMANDS = Recipe(gestures=0.5, near_misses=0.13)
+COMMANDS = Recipe(gestures=0.47, near_misses=0.11)
 """What the bundled model learns from."""

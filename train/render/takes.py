@@ -137,6 +137,8 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
 
 def habit_take(random: np.random.Generator, habits: Sequence[Habit] = HABITS) -> Take:
     take = Take.begin(random)
+    if random.random() < 0.2:
+        take.script.place(move((1, 1), turn=(-180, 180)))
     take.script.hold(0.1, 0.3)
     take.indulge(choose(habits, random))
     while take.script.seconds < 2.2:

@@ -45,8 +45,8 @@ def _shape_changes() -> list[Motion]:
             f"shape_{name}",
             move(_LIFT, first, RAISED, held),
             (move((0.15, 0.7), last, drift),),
-            weight=0.3 if other in ("five", "fist", "two") else 0.1,
-            farthest=1.1,
+            weight=0.5 if other in ("five", "fist", "two") else 0.12,
+            farthest=1.05,
         )
         for name, last in _SHAPES.items()
         for other, first in _SHAPES.items()
@@ -124,6 +124,6 @@ _OTHERS = (
 
 VOCABULARY = (*_shape_changes(), *_paths(), *_OTHERS)
 UNLIKE_COMMANDS = tuple(
-    one for one in _OTHERS if one.label not in ("throw", "twist", "wag", "flip")
+    one for one in _OTHERS if one.label not in ("throw", "twist", "wag", "flip", "burst")
 )
 """Those that nobody would take for a swipe or a wave."""
