@@ -74,7 +74,7 @@ def test_the_crop_follows_the_gesture_beside_a_steady_mover(mover):
         window = whole(frames)
         for second in found:
             crop = find_crop(window.track.motion, window.rows, second)
-            found[second] += np.hypot(crop.x - 96, crop.y - 36) < 10
+            found[second] += np.hypot(crop.x - 96, crop.y - 36) < crop.side / 4
     assert found[False] >= 8
     assert found[False] + found[True] == 10
 

@@ -91,7 +91,7 @@ def test_login_and_tls(tmp_path):
         [program("openssl"), *make.split(), "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True
     )
     subprocess.run(
-        [program("mosquitto_passwd"), "-bc", tmp_path / "users", "me", "hunter2"], check=True
+        [program("mosquitto_passwd"), "-c", "-b", tmp_path / "users", "me", "hunter2"], check=True
     )
     with Mosquitto(tmp_path, "certfile cert\nkeyfile key\npassword_file users") as broker:
         url, cert = f"mqtts://127.0.0.1:{broker.port}", tmp_path / "cert"

@@ -53,8 +53,9 @@ def test_run_reads_a_v4l2_camera_and_a_second_reader_is_told_who_has_it(tmp_path
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     ok("doctor", "--source", SAMPLE, env=os.environ | generic)
     options = (
-        f"-cpu max -m 1500 -nographic -nic none -no-reboot -kernel {kernel} -initrd {tmp_path}/initrd "
-        "-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap -append"
+        f"-cpu max -m 1500 -nographic -nic none -no-reboot -kernel {kernel} "
+        "-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap "
+        f"-initrd {tmp_path}/initrd -append"
     )
     command = [emulator, *options.split(), "console=ttyS0 quiet panic=-1"]
     said = subprocess.check_output(
