@@ -81,8 +81,8 @@ class _Stage:
             self._bystanders = [(other, self._lens.project(np.hstack([other.trunk, other.arms])))]
         self._wall, self._light = rooms.room(shape, random), _light(random)
         # A screen can outshine a gesture, and the gesture's label would then be on the screen.
-        busy = 0.02 if take.spans else 0.08
-        makers = rooms.television, rooms.fan
+        busy = 0.5 if take.motionless else 0.02 if take.spans else 0.08
+        makers = rooms.television, rooms.fan, rooms.clock
         self._movers = [make(shape, random) for make in makers if random.random() < busy]
         self._shadow = random.normal(0, 0.08 * shape[0], 2) if random.random() < 0.25 else None
 

@@ -13,11 +13,11 @@ from edge_runtime.sources import TimedFrames
 from train.render.film import Shot, film
 from train.render.gestures import GESTURES, NEAR_MISSES
 from train.render.script import Motion
-from train.render.takes import Take, choose, gesture_take, habit_take
+from train.render.takes import Take, choose, gesture_take, habit_take, motionless_take
 from train.render.vocabulary import VOCABULARY
 
-CUT_SHARE = 0.1
-"""How many takes of habits cut to another scene part of the way through."""
+CUT_SHARE, MOTIONLESS_SHARE = 0.1, 0.06
+"""Of the takes of habits, how many cut to another scene, and how many are of keeping still."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ class Recipe:
             if (kind := kind - share) < 0:
                 others = GESTURES if group is GESTURES else ()
                 return (gesture_take(choose(group, random), others, random),)
-        if random.random() > CUT_SHARE:
+        if (kind := random.random()) > 1 - MOTIONLESS_SHARE:
+            return (motionless_take(random),)
+        if kind > CUT_SHARE:
             return (habit_take(random),)
         takes = habit_take(random), habit_take(random)
         for take in takes:

@@ -88,3 +88,18 @@ def fan(shape: tuple[int, ...], random: np.random.Generator) -> Mover:
             cv2.ellipse(background, centre, (radius, radius), angle, 0, 50, shade, -1)
 
     return draw
+
+
+def clock(shape: tuple[int, ...], random: np.random.Generator) -> Mover:
+    """Digits that tick, as a network camera writes over its picture."""
+    size, shade = shape[0] * random.uniform(0.001, 0.003), float(random.integers(2))
+    corner = int(random.uniform(0, 0.6) * shape[1]), int(random.choice([0.1, 0.97]) * shape[0])
+    first, ticks_per_second = random.integers(10**6), random.choice([1, 1, 10, 997])
+
+    def draw(background: Floats, seconds: float) -> None:
+        ink = np.zeros(shape, np.uint8)
+        digits = str(first + int(ticks_per_second * seconds))
+        cv2.putText(ink, digits, corner, cv2.FONT_HERSHEY_SIMPLEX, size, 255, 1, cv2.LINE_AA)
+        background += ink * np.float32(1 / 255) * (shade - background)
+
+    return draw

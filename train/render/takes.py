@@ -29,6 +29,7 @@ class Take:
     spans: list[Span] = field(default_factory=list)
     holds_something: bool = False
     farthest: float = 4.0
+    motionless: bool = False
 
     @classmethod
     def begin(cls, random: np.random.Generator) -> "Take":
@@ -143,6 +144,14 @@ def habit_take(random: np.random.Generator, habits: Sequence[Habit] = HABITS) ->
     take.indulge(choose(habits, random))
     while take.script.seconds < 2.2:
         take.indulge(choose([habit for habit in habits if not habit.travels], random))
+    return take
+
+
+def motionless_take(random: np.random.Generator) -> Take:
+    """Someone who keeps still, so that what moves is the room, the light or the camera."""
+    take = Take.begin(random)
+    take.motionless = True
+    take.script.hold(2.5, 3)
     return take
 
 
