@@ -59,7 +59,7 @@ def main(stage: str, out: Path) -> None:
     plan = {
         "pretrain": lambda: rendered_plan(WIDE, 2.0, None, 14_000, 3e-3, seed=1),
         "train": lambda: rendered_plan(
-            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 16_000, 2e-3, seed=2
+            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 14_000, 2e-3, seed=2
         ),
         "restore": lambda: rendered_plan(COMMANDS, STARTER_WINDOW_SECONDS, STARTER, 0, 0.0, seed=2),
     }[stage]()
