@@ -79,3 +79,5 @@ bench: $(READY) .venv-mediapipe/ready
 results: $(READY)
 	$(BIN)/python -m benchmarks.starter "$(SHARED)"
 	$(BIN)/python -m benchmarks.teaching "$(SHARED)" build/results
+	$(BIN)/python -m benchmarks.scale "$(SHARED)"
+	$(BIN)/python -m benchmarks.knee "$(SHARED)" build/results/feature-cache build/knee.png

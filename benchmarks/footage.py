@@ -22,12 +22,9 @@ def moving_hands(data: Path) -> list[Image]:
     scenes: list[Image] = []
     for clip in clips:
         timed = islice(read_recording(clip), 0, 150, 2 if clip != BUNDLED_STREAM else 1)
-        frames: Image = np.stack([cv2.resize(frame, (640, 480)) for frame, _ in timed]).astype(
-            np.uint8
-        )
-        changes = (
-            np.abs(np.diff(frames[:, ::8, ::8].astype(int), axis=0)).clip(10).mean(axis=(1, 2, 3))
-        )
+        frames = np.array([cv2.resize(frame, (640, 480)) for frame, _ in timed], np.uint8)
+        steps = np.abs(np.diff(frames[:, ::8, ::8].astype(int), axis=0))
+        changes = steps.clip(10).mean(axis=(1, 2, 3))
         start = np.convolve(changes, np.ones(7), "valid").argmax()
         scenes.append(frames[start + np.abs(np.arange(FRAMES) % 14 - 7)])
     return scenes

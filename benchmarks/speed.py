@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
+from benchmarks.command import edge_gesture
 from benchmarks.footage import FPS, moving_hands, still_room
 from calibration.hardware import cpu_name
 from calibration.text_table import text_table
@@ -73,28 +74,18 @@ def whole_process(frames: Image, folder: Path) -> str:
         )
         loop = ["-stream_loop", "7", "-i", str(folder / "once.mp4"), "-c", "copy", str(video)]
         subprocess.run(["ffmpeg", "-v", "error", *loop], check=True)
-        start_up, cpu, megabytes = _run(video)
-        pushed = push_seconds(
-            recognizer, np.stack([cv2.resize(one, (width, height)) for one in frames])
+        done = edge_gesture("run", "--source", video)
+        resized = np.stack([cv2.resize(one, (width, height)) for one in frames])
+        rows.append(
+            [
+                f"{height}p",
+                f"{done.said_at('Watching'):.2f}",
+                f"{1000 * done.cpu_seconds / 8 / len(frames):.2f}",
+                f"{1000 * push_seconds(recognizer, resized):.3f}",
+                f"{done.megabytes:.0f}",
+            ]
         )
-        figures = f"{start_up:.2f}", f"{1000 * cpu / 8 / len(frames):.2f}", f"{1000 * pushed:.3f}"
-        rows.append([f"{height}p", *figures, f"{megabytes:.0f}"])
     return text_table(["H.264", "s to first frame", "process ms a frame", "push ms", "MB"], rows)
-
-
-def _run(video: Path) -> tuple[float, float, float]:
-    """Seconds to the first frame, CPU seconds in all, and the most megabytes held."""
-    command = [str(Path(sys.executable).with_name("edge-gesture")), "run", "--source", str(video)]
-    start, before, peak = time.perf_counter(), os.times(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        assert process.stderr
-        process.stderr.readline()
-        first_frame = time.perf_counter() - start
-        while process.poll() is None:
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                peak = int(line.split()[1]) * 1024 / 1e6 if line.startswith("VmHWM") else peak
-            time.sleep(0.05)
-    return first_frame, sum(os.times()[2:4]) - sum(before[2:4]), peak
 
 
 def main(python: str, data: str) -> None:

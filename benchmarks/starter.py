@@ -67,9 +67,8 @@ def robustness(recognizer: Recognizer, data: Path, clips: Sequence[Clip]) -> Non
         for name, mover in movers.items():
             # In the webcam clips the hand is on the left.
             on_left = "webcam" not in clip.path.name and bool(number % 2)
-            right[name] += said(recognizer, with_mover(frames, mover[number % 30 :], on_left)) == [
-                clip.label
-            ]
+            crowded = with_mover(frames, mover[number % 30 :], on_left)
+            right[name] += said(recognizer, crowded) == [clip.label]
     for name, count in same.items():
         print(f"{name}: {count} of {events} events unchanged ({count / events:.1%})")
     for name, count in right.items():

@@ -7,33 +7,26 @@ The parts are sets, streams, ten, few and added. Runs that FOLDER holds already 
 
 import csv
 import json
+import os
 import random
-import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from benchmarks.command import edge_gesture
 from benchmarks.starter import exactly_right, idle_events
 from calibration.dataset import Clip, load_clips
 from edge_runtime import Recognizer
+from edge_runtime.sources import read_recording
 
 SEEDS = (0, 1, 2)
 SETS = ("emergency-signs", "rock-paper-scissors", "utd-mhad")
 
 
-def edge_gesture(*arguments: object) -> str:
-    command = [str(Path(sys.executable).with_name("edge-gesture")), *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout
-
-
 def as_json(*arguments: object) -> Any:
-    return json.loads(edge_gesture(*arguments, "--json"))
+    return json.loads(edge_gesture(*arguments, "--json").printed)
 
 
 def trained(data: Path | Sequence[Clip], run: Path, *options: object) -> Path:
@@ -44,10 +37,11 @@ def trained(data: Path | Sequence[Clip], run: Path, *options: object) -> Path:
             with data.open("w", newline="") as file:
                 rows = [(one.path.resolve(), one.label, one.person, one.split) for one in clips]
                 csv.writer(file).writerows([("path", "label", "person", "split"), *rows])
-        start = time.perf_counter()
-        edge_gesture("train", data, "--out", run, *options)
-        edge_gesture("export", run)
-        print(f"  {run.name} trained and exported in {time.perf_counter() - start:.0f} s")
+        training = edge_gesture("train", data, "--out", run, *options)
+        print(
+            f"  {run.name} trained in {training.seconds:.0f} s and {training.megabytes:.0f} MB, "
+            f"and exported in {edge_gesture('export', run).seconds:.0f} s"
+        )
     return model
 
 
@@ -75,8 +69,8 @@ def sets(data: Path, folder: Path) -> None:
 
 def streams(data: Path, folder: Path) -> None:
     int8 = trained(data / "arm-gestures", folder / "arm-gestures")
-    float32 = edge_gesture("export", int8.parent, "--precision", "float32").strip()
-    print(edge_gesture("eval", data / "arm-streams", "--model", int8))
+    float32 = edge_gesture("export", int8.parent, "--precision", "float32").printed.strip()
+    print(edge_gesture("eval", data / "arm-streams", "--model", int8).printed)
     both = total = 0
     for clip in load_clips(data / "arm-streams"):
         ours, exact = (list(Recognizer(model).events(clip.frames())) for model in (int8, float32))
@@ -86,6 +80,12 @@ def streams(data: Path, folder: Path) -> None:
             for one in exact
         )
     print(f"int8 gives {both} of the float model's {total} events")
+    stream, cores = data / "arm-streams/s2.mp4", os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    seconds = edge_gesture("run", "--source", stream, "--model", int8).seconds
+    os.sched_setaffinity(0, cores)
+    length = max(at for _, at in read_recording(stream))
+    print(f"{stream.name} runs at {length / seconds:.0f} times real time on one core")
 
 
 def ten(data: Path, folder: Path) -> None:

@@ -2,8 +2,8 @@
 
 import logging
 import math
+from collections import deque
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -46,17 +46,15 @@ class Service:
         self._outlets: list[Outlet] = []
         self._add_outlet("stdout", self._print)
         for hook in config.webhook:
-            self._add_outlet(
-                public_name(hook.url), webhook(hook.url, config.timeout_seconds), hook.gestures
-            )
+            send = webhook(hook.url, config.timeout_seconds)
+            self._add_outlet(public_name(hook.url), send, hook.gestures)
         for one in config.command:
             self._add_outlet(one.run[0], command(one.run, config.timeout_seconds), one.gestures)
-        self._saver, self._preview, self._mqtt = (
-            self._open_saver(),
-            self._open_preview(),
-            self._open_mqtt(),
-        )
-        self._started, self._last_seconds, self._period = False, -math.inf, 0.0
+        self._saver = self._open_saver()
+        self._preview = self._open_preview()
+        self._mqtt = self._open_mqtt()
+        self._started, self._last_seconds = False, -math.inf
+        self._gaps: deque[float] = deque(maxlen=30)
 
     def run(self) -> None:
         """Until a recording ends, or nobody reads stdout any more."""
@@ -79,10 +77,8 @@ class Service:
         paused = bool(self._mqtt and self._mqtt.paused)
         if paused or (self._source.live and gap > INTERRUPTION_SECONDS):
             self._recognizer.reset()
-        else:
-            self._period += (
-                (0.1 if self._period else 1) * (min(gap, 1.0) - self._period) * math.isfinite(gap)
-            )
+        elif math.isfinite(gap):
+            self._gaps.append(gap)
         events = [] if paused else self._recognizer.push(frame, seconds)
         self._send(events)
         if self._saver and not paused:
@@ -90,8 +86,12 @@ class Service:
             self._saver.push(frame, seconds)
         if self._preview:
             self._preview.trouble = "Recognition is paused by the MQTT switch." if paused else None
-            fps = 1 / self._period if self._period else 0.0
-            self._preview.offer(partial(self._snapshot, self._recognizer, frame, seconds, fps))
+            self._preview.offer(
+                lambda: self._snapshot(self._recognizer, frame, seconds, self._frame_rate())
+            )
+
+    def _frame_rate(self) -> float:
+        return len(self._gaps) / (sum(self._gaps) or math.inf)
 
     def _send(self, events: list[Event]) -> None:
         for event in events:

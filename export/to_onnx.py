@@ -43,12 +43,9 @@ def to_onnx(
     """A model file, in int8 with ranges calibrated on `windows` if there are any."""
     function = traced(network)
     model, _ = tf2onnx.convert.from_function(function, function.input_signature, opset=OPSET)
-    return with_card(
-        (
-            _quantised(model, windows, _TENSORRT if tensorrt else _CPU) if windows else model
-        ).SerializeToString(),
-        card,
-    )
+    if windows:
+        model = _quantised(model, windows, _TENSORRT if tensorrt else _CPU)
+    return with_card(model.SerializeToString(), card)
 
 
 class _Reader(quantization.CalibrationDataReader):

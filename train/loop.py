@@ -76,13 +76,8 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
                 losses.append(learner.train_on_batch(current.inputs, current.targets))
             if step + 1 in stops:
                 copy_weights(learner, network)
-                note = _measure(
-                    history,
-                    step + 1,
-                    float(np.mean(losses)),
-                    network,
-                    validation if step < turn else None,
-                )
+                unseen = validation if step < turn else None
+                note = _measure(history, step + 1, float(np.mean(losses)), network, unseen)
                 losses.clear()
                 if not history.early_outputs and step >= EARLY_SHARE * plan.steps:
                     history.early_outputs = label_outputs(network, plan).round(3).tolist()

@@ -41,9 +41,8 @@ def with_negatives(plan: Plan, cache: Path) -> Plan:
         for end in (take.moved.time_at(share) + 0.3 for share in (0.5, 0.75, 0.98))
     )
     described = _describe(chain(own, moments), plan)
-    excess = resemblance(
-        described[: len(gestures)], [one.label for one in gestures], described[len(gestures) :]
-    )
+    theirs, rendered = np.split(described, [len(gestures)])
+    excess = resemblance(theirs, [one.label for one in gestures], rendered)
     excess = excess.reshape(len(takes), -1).max(axis=1)
     limit = max(0.0, float(np.quantile(excess, 1 - MOST_LEFT_OUT)))
     kept: list[Example] = [take for take, one in zip(takes, excess, strict=True) if one <= limit]
@@ -63,9 +62,8 @@ def resemblance(own: Floats, labels: Sequence[str], others: Floats) -> Floats:
     """
     usual, excesses = others.mean(axis=0), []
     for label in set(labels):
-        likeness = _unit(others - usual) @ _unit(
-            own[np.array(labels) == label].mean(axis=0) - usual
-        )
+        typical = own[np.array(labels) == label].mean(axis=0)
+        likeness = _unit(others - usual) @ _unit(typical - usual)
         excesses.append((likeness - likeness.mean()) / likeness.std() - OUTSTANDING_DEVIATIONS)
     return np.asarray(np.max(excesses, axis=0))
 

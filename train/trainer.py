@@ -20,7 +20,7 @@ from train.samples import calibration_samples, plain_samples, predicted
 
 log = logging.getLogger(__name__)
 
-MOST_LEAST_MOTION = 0.01
+HIGHEST_MOTION_FLOOR = 0.01
 """However large the gestures in the clips, someone's smaller ones are still looked at."""
 
 
@@ -44,10 +44,8 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], li
 
     reference.save(run.reference_file)
     predicted(network, calibration_samples(plan)).save(run.calibration_file)
-    audience, early = (
-        str(results[0].summary()["audience"]),
-        np.array(history.early_outputs, np.float32),
-    )
+    audience = str(results[0].summary()["audience"])
+    early = np.array(history.early_outputs, np.float32)
     advice = advise(plan, results[0].score(), audience, early)
     facts = {
         "device": device,
@@ -73,7 +71,7 @@ def _card(plan: Plan) -> ModelCard:
     gestures = [one for one in plan.train + plan.validation if one.label != NONE]
     totals = [activity(one.plain_window(plan.settings.window_seconds)).total for one in gestures]
     thresholds = {label: plan.threshold for label in plan.labels if label != NONE}
-    least_motion = min(float(np.quantile(totals, 0.02)) / 2, MOST_LEAST_MOTION)
+    least_motion = min(float(np.quantile(totals, 0.02)) / 2, HIGHEST_MOTION_FLOOR)
     return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
 
 

@@ -136,9 +136,8 @@ class MqttOutput(Broker):
 
     def _announce(self) -> None:
         if self._prefix:
-            for topic, fields in discovery_messages(
-                self._topics, self._prefix, self._gestures
-            ).items():
+            messages = discovery_messages(self._topics, self._prefix, self._gestures)
+            for topic, fields in messages.items():
                 self.client.publish(topic, json.dumps(fields), retain=True)
         self._publish_state()
 

@@ -88,11 +88,8 @@ def piped_frames(arguments: Callable[[int], list[str]], height: int, on_stdout: 
         with process:
             assert process.stderr
             planes, filled = np.empty((height * 3 // 2, WIDTH), np.uint8), 0
-            said, patience, open_pipes = (
-                deque[int](maxlen=300),
-                FIRST_FRAME_SECONDS,
-                [pipe, process.stderr],
-            )
+            said = deque[int](maxlen=300)
+            patience, open_pipes = FIRST_FRAME_SECONDS, [pipe, process.stderr]
             try:
                 while open_pipes and (ready := select.select(open_pipes, [], [], patience)[0]):
                     if process.stderr in ready:

@@ -20,6 +20,9 @@ IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tif
 VIDEO_SUFFIXES = {".3gp", ".avi", ".flv", ".gif", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4",
                   ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv"}  # fmt: skip
 
+_ANSI = cv2.VideoWriter.fourcc(*"ansi")
+_SEEK_MARGIN_SECONDS = 3.0
+
 # We report each failure once, in our own words. Set these variables to see the libraries' too.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 if "OPENCV_LOG_LEVEL" not in os.environ:
@@ -55,7 +58,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
     def natural(path: Path) -> list[str | int]:
         parts = re.split(r"(\d+)", path.name.casefold())
-        return [*(int(part) if k % 2 else part for k, part in enumerate(parts))]
+        return [int(part) if k % 2 else part for k, part in enumerate(parts)]
 
     entries = sorted(folder.iterdir())
     hidden = (".", "__MACOSX", "@eaDir")
@@ -95,9 +98,6 @@ def _read_video(path: Path, start: float) -> TimedFrames:
         capture.release()
 
 
-_ANSI = cv2.VideoWriter.fourcc(*"ansi")
-
-
 def _decode(capture: cv2.VideoCapture, start: float) -> TimedFrames:
     """Frames with the file's own timestamps, or at its stated rate where it has none."""
     fps = capture.get(cv2.CAP_PROP_FPS)
@@ -114,6 +114,3 @@ def _decode(capture: cv2.VideoCapture, start: float) -> TimedFrames:
         yield np.asarray(frame), seconds
     if seconds is None:
         raise GestureError("no frame of the video could be decoded. Convert it to H.264.")
-
-
-_SEEK_MARGIN_SECONDS = 3.0
