@@ -28,7 +28,9 @@ MOST_LABELS = 1000
 
 PRETRAINED = Path(__file__).with_name("shipped") / "pretrained.npz"
 STARTER = PRETRAINED.with_name("starter.npz")
-STARTER_WINDOW_SECONDS, STARTER_THRESHOLD = 1.6, 0.6
+STARTER_WINDOW_SECONDS = 1.6
+MOTION_FLOOR = 0.016
+"""Fainter motion is too vague to tell from a command, unless the gestures themselves are faint."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Plan:
     steps: int = 0
     peak_rate: float = 3e-3
     dropout: float = 0.3
-    threshold: float = 0.5
+    least_motion: float | None = None
+    """The faintest motion that the model is shown. The clips decide it otherwise."""
     start: Path | None = None
     """The weights to start from."""
     rendered: RenderedMix | None = None
@@ -155,7 +158,6 @@ def _with_schedule(plan: Plan, options: Options, examples: int) -> Plan:
         steps=max(900, 3 * examples),
         peak_rate=3e-4,
         dropout=0.05,
-        threshold=STARTER_THRESHOLD,
         start=STARTER,
         rendered=RenderedMix(COMMANDS, share=0.75, takes_per_step=0.6, kept=400),
     )

@@ -14,7 +14,7 @@ from calibration.run_folder import RunFolder
 from edge_runtime.cli import PATH
 from edge_runtime.settings import Settings
 from train.backend import start_keras
-from train.plan import PRETRAINED, STARTER, STARTER_THRESHOLD, STARTER_WINDOW_SECONDS, Plan
+from train.plan import MOTION_FLOOR, PRETRAINED, STARTER, STARTER_WINDOW_SECONDS, Plan
 from train.render.recipes import COMMANDS, WIDE, Recipe
 from train.rendered import RenderedMix, rendered_examples
 
@@ -43,7 +43,7 @@ def rendered_plan(
         steps=steps,
         peak_rate=rate,
         dropout=0.05,
-        threshold=STARTER_THRESHOLD,
+        least_motion=MOTION_FLOOR,
         start=start,
         rendered=RenderedMix(recipe, share=1.0, takes_per_step=0.6, kept=1200),
     )

@@ -14,14 +14,13 @@ from edge_runtime.files import replacing, write_whole
 from edge_runtime.model_card import NONE, ModelCard
 from train.advice import advise
 from train.loop import fit
-from train.plan import Plan
+from train.plan import MOTION_FLOOR, Plan
 from train.report import Result, render_report
 from train.samples import calibration_samples, plain_samples, predicted
 
 log = logging.getLogger(__name__)
 
-HIGHEST_MOTION_FLOOR = 0.01
-"""However large the gestures in the clips, someone's smaller ones are still looked at."""
+THRESHOLD = 0.5
 
 
 def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], list[str]]:
@@ -70,8 +69,8 @@ def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], li
 def _card(plan: Plan) -> ModelCard:
     gestures = [one for one in plan.train + plan.validation if one.label != NONE]
     totals = [activity(one.plain_window(plan.settings.window_seconds)).total for one in gestures]
-    thresholds = {label: plan.threshold for label in plan.labels if label != NONE}
-    least_motion = min(float(np.quantile(totals, 0.02)) / 2, HIGHEST_MOTION_FLOOR)
+    thresholds = {label: THRESHOLD for label in plan.labels if label != NONE}
+    least_motion = plan.least_motion or min(float(np.quantile(totals, 0.02)) / 2, MOTION_FLOOR)
     return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
 
 
