@@ -21,7 +21,10 @@ def after_another(
     ended = earlier.moved.time_at(0.98)
     tail = other.window(ended - random.uniform(0.1, room), ended).rows
     own = window.rows[track.times[window.rows] >= began - SHORTEST_PAUSE_SECONDS / 2]
-    joined = Track(*(np.concatenate([a[tail], b[own]]) for a, b in zip(other, track, strict=True)))
+    joined = Track._make(
+        np.concatenate([getattr(other, name)[tail], getattr(track, name)[own]])
+        for name in Track._fields
+    )
     joined.times[: len(tail)] += window.end - window_seconds - min(joined.times[0], ended)
     joined.times[: len(tail)] = np.minimum(joined.times[: len(tail)], joined.times[len(tail)])
     return Window(joined, np.arange(len(joined.times)), window.end)
