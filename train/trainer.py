@@ -8,7 +8,6 @@ import keras
 import numpy as np
 
 from calibration.run_folder import RunFolder, Samples
-from edge_runtime.chatter import chatter_hidden
 from edge_runtime.features.activity import activity
 from edge_runtime.files import replacing, write_whole
 from edge_runtime.model_card import NONE, ModelCard
@@ -16,7 +15,7 @@ from train.advice import advise
 from train.loop import fit
 from train.plan import MOTION_FLOOR, Plan
 from train.report import Result, render_report
-from train.samples import calibration_samples, plain_samples, predicted
+from train.samples import calibration_samples, outputs_for, plain_samples, predicted
 
 log = logging.getLogger(__name__)
 
@@ -75,11 +74,9 @@ def _card(plan: Plan) -> ModelCard:
 
 
 def _latency_ms(network: keras.Model, samples: Samples) -> float:
-    window = {name: getattr(samples, name)[:1].astype(np.float32) for name in network.input}
     seconds = []
-    with chatter_hidden():
-        for _ in range(21):
-            start = time.perf_counter()
-            network.predict_on_batch(window)
-            seconds.append(time.perf_counter() - start)
+    for _ in range(11):
+        start = time.perf_counter()
+        outputs_for(network, samples.appearance[:1], samples.motion[:1])
+        seconds.append(time.perf_counter() - start)
     return 1000 * statistics.median(seconds)
