@@ -17,11 +17,9 @@ from train.splicing import after_another
 
 BATCH_SIZES = {"edge": 32, "paper": 8}
 NEGATIVES = 8
-"""Rendered non-commands in a batch."""
-NAMED_NEGATIVES = 0.1
-"""All of those are taught not to fire, but only this share is taught the label `none`.
+"""Rendered non-commands in a batch. They are taught not to fire, and given no label.
 
-With more, `classify` answers `none` for a gesture made a little differently by someone new.
+Labelled `none`, they make `classify` answer that for a gesture that someone new makes differently.
 """
 SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
 MOST_NONE_WEIGHT = 4.0
@@ -57,8 +55,7 @@ class Batches:
         taught = [self._cut(one, random, earlier=recorded[k - 1]) for k, one in enumerate(recorded)]
         for k in random.choice(len(plan.negatives), self._negatives):
             window, lesson = self._cut(plan.negatives[k], random)
-            named = random.random() < NAMED_NEGATIVES
-            taught.append((window, lesson._replace(label=NONE if named else None)))
+            taught.append((window, lesson._replace(label=None)))
         if self._pool:
             taught += [
                 self._cut(one, random) for one in self._pool.draw(self._rendered, step, random)

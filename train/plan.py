@@ -146,9 +146,11 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
 def _with_schedule(plan: Plan, options: Options, examples: int) -> Plan:
     if options.preset == "paper":
         return replace(plan, steps=500)
+    # A small set gains from many passes. A large one would take too long for as many.
+    steps = max(600, min(12 * examples, 2500), 3 * examples)
     if options.from_scratch:
-        return replace(plan, steps=max(900, 4 * examples))
-    plan = replace(plan, steps=max(600, 3 * examples), peak_rate=1.5e-3, start=PRETRAINED)
+        return replace(plan, steps=max(900, steps))
+    plan = replace(plan, steps=steps, peak_rate=1.5e-3, start=PRETRAINED)
     if not options.keep_bundled:
         return plan
     window = options.changes.get("window_seconds", STARTER_WINDOW_SECONDS)
