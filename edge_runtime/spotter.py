@@ -11,6 +11,8 @@ from edge_runtime.arrays import Floats
 from edge_runtime.features.activity import Activity
 from edge_runtime.model_card import ModelCard
 
+SURE = 0.8
+"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe."""
 RELEASE = 0.3
 """A gesture that has fired cannot fire again until its score has fallen below this."""
 FRESH_SHARE = 0.5
@@ -43,6 +45,7 @@ class Spotter:
         self._thresholds = np.array([card.thresholds.get(name, np.inf) for name in card.labels])
         self._held: int | None = None
         self._used_until = -math.inf
+        self._before = np.zeros(len(card.labels), np.float32)
 
     def wants(self, activity: Activity) -> bool:
         """Whether the network's answer for this mover could change anything."""
@@ -50,14 +53,17 @@ class Spotter:
 
     def judge(self, looks: Sequence[Look], now: float) -> Event | None:
         """The event, if any, that the looks at one window amount to."""
+        fresh = [look for look in looks if self._is_fresh(look.activity)]
+        before = self._before
+        self._before = np.max([np.zeros_like(before), *(look.scores for look in fresh)], axis=0)
         if self._held is not None and any(look.scores[self._held] >= RELEASE for look in looks):
             self._used_until = float(looks[0].activity.times[-1])
             return None
         self._held = None
-        for look in looks:
-            scores, moved = look.scores, look.activity
+        for latest, moved in fresh:
+            scores = np.where(latest >= SURE, latest, (latest + before) / 2)
             best = int((scores - self._thresholds).argmax())
-            if scores[best] >= self._thresholds[best] and self._is_fresh(moved):
+            if scores[best] >= self._thresholds[best]:
                 start = max(moved.time_at(0.02), self._used_until)
                 end = max(moved.time_at(0.98), start)
                 self._held, self._used_until = best, float(moved.times[-1])

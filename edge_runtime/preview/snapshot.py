@@ -64,7 +64,7 @@ def _why(
     if motion <= card.least_motion:
         return "The motion is too small. Come closer, or make the gesture larger."
     if scores[best] >= card.thresholds[best]:
-        return f"This is {best}. It fires once for each time that it is made."
+        return f"This looks like {best}. It fires once, if the score is high or holds."
     if scores[best] > 0.15:
         return f"The nearest is {best}: {scores[best]:.2f}, short of {card.thresholds[best]:.2f}."
     return "Something is moving, but it is no finished gesture that the model knows."

@@ -24,11 +24,12 @@ CARD = ModelCard(("a", "b"), Settings(), {"a": 0.6, "b": 0.6})
 
 
 def played(hours, spans, *peaks):
-    """A stream in which the scores are 0 but for each `(time, a's score, b's score)`."""
+    """A stream in which the scores are 0 but for two looks at each `(time, a's score, b's score)`."""
     moments = []
     for time, *scores in peaks:
         moved = Activity(np.array([time - 0.1, time]), np.array([0.0, 1.0]), 1.0)
-        moments += [(time, [Look(np.float32(scores), moved)]), (time + 0.01, [])]
+        looks = [Look(np.float32(scores), moved)]
+        moments += [(time, looks), (time + 0.01, looks), (time + 0.02, [])]
     return Replay(3600 * hours, tuple(Span(*span) for span in spans), moments)
 
 

@@ -40,6 +40,15 @@ def test_repeated_frames_at_60_a_second_do_not_matter(sample):
     assert said((frame, at + k / 60) for frame, at in sample for k in range(4)) == SAMPLE_GESTURES
 
 
+@pytest.mark.parametrize("frames_late", [1, 2, 3])
+def test_it_does_not_matter_on_which_frames_the_looks_fall(sample, frames_late):
+    recognizer = Recognizer()
+    for number in range(frames_late):  # Motion starts the count of hops.
+        recognizer.push(np.roll(sample[0][0], 8 * (frames_late - number), axis=1), number / 15)
+    later = ((frame, at + frames_late / 15) for frame, at in sample)
+    assert [event.gesture for event in recognizer.events(later)] == SAMPLE_GESTURES
+
+
 def test_flush_gives_the_event_of_a_source_that_ends_with_the_stroke(sample):
     first, recognizer = next(Recognizer().events(sample)), Recognizer()
     pushed = [recognizer.push(frame, at) for frame, at in sample if at < first.time - 0.02]

@@ -29,4 +29,11 @@ def test_it_fires_again_for_new_motion_but_not_for_the_same():
 
 
 def test_each_gesture_has_its_own_threshold_and_none_never_fires():
-    assert fired((0, 0.7, 0), (0, 0, 1), (0, 0.85, 0)) == ["b"]
+    assert fired(*2 * [(0.7, 0, 0)]) == ["a"]
+    assert fired(*2 * [(0, 0.7, 0)], *2 * [(0, 0, 1)]) == []
+    assert fired((0, 0.85, 0)) == ["b"]
+
+
+def test_a_doubtful_score_must_hold_for_two_looks():
+    assert fired((0.75, 0, 0), (0.1, 0, 0), (0, 0.9, 0)) == ["b"]
+    assert fired((0.75, 0, 0), (0.5, 0, 0)) == ["a"]
