@@ -61,11 +61,13 @@ parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
 	$(BIN)/edge-gesture parity "$(RUN)"
 
 starter: $(READY)
-	test -f build/pretrain/model.keras || $(BIN)/python -m train.starter pretrain build/pretrain
-	$(BIN)/python -m train.starter train build/starter
-	$(BIN)/edge-gesture export build/starter
-	cp build/starter/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
-	rm -r build/pretrain build/starter
+	for stage in pretrain train refine polish; do \
+		test -f build/starter/$$stage/model.keras || \
+		$(BIN)/python -m train.starter $$stage build/starter/$$stage || exit; \
+	done
+	$(BIN)/edge-gesture export build/starter/polish
+	cp build/starter/polish/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
+	rm -r build/starter
 
 .venv-mediapipe/ready: | $(READY)
 	$(BIN)/uv venv --quiet --allow-existing --python '>=3.10,<3.13' .venv-mediapipe

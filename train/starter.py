@@ -2,11 +2,14 @@
 
 python -m train.starter pretrain RUN    the wide vocabulary, into shipped/pretrained.npz
 python -m train.starter train RUN       the bundled gestures, into shipped/starter.npz
+python -m train.starter refine RUN      those again, with twice as many new takes a step
+python -m train.starter polish RUN      and once more, at a lower rate
 python -m train.starter restore RUN     a run to export, from shipped/starter.npz as it is
 """
 
 import logging
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -22,9 +25,27 @@ CHECKED_TAKES = 120
 """Takes kept aside for validation, and as many again for int8 ranges."""
 
 
-def rendered_plan(
-    recipe: Recipe, window_seconds: float, start: Path | None, steps: int, rate: float, seed: int
-) -> Plan:
+class Stage(NamedTuple):
+    recipe: Recipe
+    start: Path | None
+    seed: int
+    steps: int
+    rate: float
+    takes_per_step: float = 0.6
+    window_seconds: float = STARTER_WINDOW_SECONDS
+
+
+STAGES = {
+    "pretrain": Stage(WIDE, None, seed=1, steps=14_000, rate=3e-3, window_seconds=2.0),
+    "train": Stage(COMMANDS, PRETRAINED, seed=2, steps=14_000, rate=2e-3),
+    "refine": Stage(COMMANDS, STARTER, seed=3, steps=16_000, rate=1.2e-3, takes_per_step=1.2),
+    "polish": Stage(COMMANDS, STARTER, seed=4, steps=12_000, rate=7e-4, takes_per_step=1.2),
+    "restore": Stage(COMMANDS, STARTER, seed=4, steps=0, rate=0.0),
+}
+
+
+def rendered_plan(stage: Stage) -> Plan:
+    recipe, start, seed, steps, rate, takes_per_step, window_seconds = stage
     settings = Settings(window_seconds=window_seconds)
     train, validation = (
         [
@@ -45,24 +66,18 @@ def rendered_plan(
         dropout=0.05,
         least_motion=MOTION_FLOOR,
         start=start,
-        rendered=RenderedMix(recipe, share=1.0, takes_per_step=0.6, kept=1200),
+        rendered=RenderedMix(recipe, share=1.0, takes_per_step=takes_per_step, kept=1200),
     )
 
 
 @click.command()
-@click.argument("stage", type=click.Choice(["pretrain", "train", "restore"]))
+@click.argument("stage", type=click.Choice(list(STAGES)))
 @click.argument("out", type=PATH)
 def main(stage: str, out: Path) -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     run = RunFolder(out)
     run.require_unused()
-    plan = {
-        "pretrain": lambda: rendered_plan(WIDE, 2.0, None, 14_000, 3e-3, seed=1),
-        "train": lambda: rendered_plan(
-            COMMANDS, STARTER_WINDOW_SECONDS, PRETRAINED, 14_000, 2e-3, seed=2
-        ),
-        "restore": lambda: rendered_plan(COMMANDS, STARTER_WINDOW_SECONDS, STARTER, 0, 0.0, seed=2),
-    }[stage]()
+    plan = rendered_plan(STAGES[stage])
     device = start_keras()
     import keras
 

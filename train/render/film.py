@@ -37,7 +37,9 @@ def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
     times = np.arange(0, take.script.seconds, 1 / fps)
     depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.17
     distance = shot.distance or (
-        random.uniform(2, 3.4) if depth_only else usual_distance(take.farthest, random)
+        random.uniform(2, 3.4)
+        if depth_only
+        else usual_distance(take.farthest, bool(take.spans), random)
     )
     shutter = 0 if depth_only or shot.plain else random.choice([0.004, 0.015, 0.033, 0.06])
     exposures = EXPOSURES if shutter > 0.01 else 1

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from train.render.poses import FIST, IN_LINE, LEVEL, LOOSE, OPEN, RAISED, UPRIGHT
+from train.render.poses import FIST, GRIP, IN_LINE, LEVEL, LOOSE, OPEN, RAISED, UPRIGHT
 from train.render.script import Motion, Step, arc, by, move, rock, swing
 from train.render.vocabulary import UNLIKE_COMMANDS
 
@@ -57,14 +57,14 @@ _SIDEWAYS_FLICKS = (
              move((0.18, 0.65), out=by(0.03, 0.16), up=by(-0.05, 0.03), tilt=(45, 85),
                   roll=(-10, 40), pitch=arc(0, 35)), 0.5),
     _inward(move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, tilt=(-10, 25), follow=(0, 0)),
-            move((0.25, 0.7), out=by(-0.14, -0.02), up=by(-0.06, 0.02), tilt=(-100, -70),
-                 roll=(140, 185), pitch=arc(30, 70)), 0.4),
+            move((0.25, 0.8), out=by(-0.14, 0), up=by(-0.12, 0.02), tilt=(-100, -65),
+                 roll=(120, 185), pitch=arc(20, 70)), 0.7),
     # Like a door.
     _inward(move(SLOW_LIFT, OPEN, LEVEL, RAISED, yaw=(10, 75), roll=(70, 105), follow=(0, 0)),
             move((0.18, 0.65), out=by(-0.16, -0.02), yaw=(-100, -60)), 0.5),
     _outward(move(SLOW_LIFT, LOOSE, LEVEL, RAISED, out=(0.02, 0.22), yaw=(-85, -5), roll=(70, 105),
                   follow=(0, 0)),
-             move((0.18, 0.65), OPEN, out=by(0.01, 0.15), yaw=(55, 95)), 0.7),
+             move((0.18, 0.8), OPEN, out=by(0, 0.15), yaw=(55, 95)), 0.9),
 )
 
 _VERTICAL = (
@@ -89,6 +89,8 @@ _VERTICAL_FLICKS = (
            weight=0.5),
     Motion("swipe_up", move((0.7, 1.2), LOOSE, LEVEL, RAISED, up=(-0.18, 0.02), pitch=(40, 100)),
            (move((0.2, 0.7), OPEN, up=by(0, 0.08), pitch=(-15, 10)),), weight=0.6),
+    Motion("swipe_up", move((0.7, 1.2), GRIP, UPRIGHT, RAISED, up=(-0.2, 0.02), pitch=(15, 60)),
+           (move((0.2, 0.7), OPEN, up=by(0.01, 0.07), pitch=(-15, 5)),), weight=0.5),
     Motion("swipe_down", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, follow=(0, 0)),
            (move((0.18, 0.65), up=by(-0.14, 0), forward=by(0, 0.08), pitch=(105, 165),
                  yaw=by(-20, 20)),), weight=1.2),

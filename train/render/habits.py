@@ -80,7 +80,7 @@ _WITH_HANDS = (
 )
 
 _WITH_BODY = (
-    Habit((_CHAT, _HEAD, _CHAT), 2.5),
+    Habit((_CHAT, _HEAD, _CHAT), 3.5),
     Habit((_HEAD, _PAUSE, _HEAD, _HEAD)),
     Habit((rock((0.15, 0.4), (2, 7), glance=swing(8, 35), lean=swing(0, 3)), _PAUSE,
            rock((0.15, 0.4), (2, 6), nod=swing(5, 18), bend=swing(0, 4)))),
@@ -98,6 +98,9 @@ _WITH_BODY = (
     Habit((move((0.6, 1.3), bend=(35, 85), turn=(-90, 90), y=(-0.3, 0), forward=(0.1, 0.45)),
            _PAUSE,
            move((0.6, 1.3), bend=(0, 5), y=(0, 0), turn=by(-40, 40))), 2),
+    # Picking something up from the floor, side on.
+    Habit((move((0.5, 1.2), bend=(70, 105), turn=(55, 110), y=(-0.25, 0), forward=(0.2, 0.5)),
+           move((0.5, 1.1), bend=(0, 20), y=(0, 0), turn=by(-40, 40)), _PAUSE), 1.5),
     # Jumping.
     Habit((rock((0.2, 0.5), (2, 6), y=swing(0.05, 0.2), bend=swing(0, 12, 180), up=swing(0, 0.1),
                 other_up=swing(0, 0.1)),)),

@@ -63,7 +63,12 @@ class Lens:
         return bool(away.min() > 0.22 and travel[inside].sum() > 0.75 * travel.sum())
 
 
-def usual_distance(farthest: float, random: np.random.Generator) -> float:
-    """Mostly at a desk, and otherwise anywhere up to across a room."""
+def usual_distance(farthest: float, gestures: bool, random: np.random.Generator) -> float:
+    """Mostly at a desk, and otherwise anywhere up to across a room.
+
+    Someone who gives no command may be so near that a face, or so far that a body, is hand-sized.
+    """
+    if not gestures and random.random() < 0.25:
+        return random.uniform(0.35, 0.55) if random.random() < 0.5 else random.uniform(3.0, 5.0)
     near = random.random() < 0.6
     return random.uniform(0.55, 1.0) if near else random.uniform(1.0, min(farthest, 3.4))
