@@ -24,7 +24,7 @@ CARD = ModelCard(("a", "b"), Settings(), {"a": 0.6, "b": 0.6})
 
 
 def played(hours, spans, *peaks):
-    """A stream in which the scores are 0 but for two looks at each `(time, a's score, b's score)`."""
+    """A stream whose scores are 0 but for two looks at each `(time, score of a, score of b)`."""
     moments = []
     for time, *scores in peaks:
         moved = Activity(np.array([time - 0.1, time]), np.array([0.0, 1.0]), 1.0)
