@@ -61,12 +61,12 @@ parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
 	$(BIN)/edge-gesture parity "$(RUN)"
 
 starter: $(READY)
-	for stage in pretrain train refine polish; do \
+	for stage in pretrain train refine polish restore; do \
 		test -f build/starter/$$stage/model.keras || \
 		$(BIN)/python -m train.starter $$stage build/starter/$$stage || exit; \
 	done
-	$(BIN)/edge-gesture export build/starter/polish
-	cp build/starter/polish/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
+	$(BIN)/edge-gesture export build/starter/restore
+	cp build/starter/restore/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
 	rm -r build/starter
 
 .venv-mediapipe/ready: | $(READY)

@@ -3,7 +3,7 @@
 python -m train.starter pretrain RUN    the wide vocabulary, into shipped/pretrained.npz
 python -m train.starter train RUN       the bundled gestures, into shipped/starter.npz
 python -m train.starter refine RUN      those again, with twice as many new takes a step
-python -m train.starter polish RUN      and once more, at a lower rate
+python -m train.starter polish RUN      and once more, averaged with how they began
 python -m train.starter restore RUN     a run to export, from shipped/starter.npz as it is
 """
 
@@ -82,11 +82,16 @@ def main(stage: str, out: Path) -> None:
     import keras
 
     from train.trainer import train_run
-    from train.weights import save_weights
+    from train.weights import save_weights, start_from
 
     train_run(plan, run, device)
     if stage != "restore":
         network = keras.saving.load_model(run.network)
+        if stage == "polish":
+            polished = network.get_weights()
+            start_from(STARTER, network, plan.labels)
+            pairs = zip(polished, network.get_weights(), strict=True)
+            network.set_weights([(after + before) / 2 for after, before in pairs])
         save_weights(network, plan.labels, PRETRAINED if stage == "pretrain" else STARTER)
 
 

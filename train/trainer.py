@@ -19,7 +19,7 @@ from train.samples import calibration_samples, outputs_for, plain_samples, predi
 
 log = logging.getLogger(__name__)
 
-THRESHOLD = 0.4
+THRESHOLD = 0.5
 
 
 def train_run(plan: Plan, run: RunFolder, device: str) -> tuple[list[Result], list[str]]:
