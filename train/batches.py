@@ -1,7 +1,7 @@
 """Batches of augmented windows, balanced over the labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,16 +21,18 @@ NEGATIVES = 8
 
 Labelled `none`, they make `classify` answer that for a gesture that someone new makes differently.
 """
+LABEL_SMOOTHING = 0.1
 SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
 MOST_NONE_WEIGHT = 4.0
 """`none` covers everything else that people do, so it may be drawn this much more than a label."""
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     inputs: dict[str, Floats]
     targets: Floats
-    """(N, labels + 2): one-hot labels or zeros, whether a gesture ended, and 1 if that is known."""
+    """(N, labels + 2): label shares or zeros, whether a gesture ended, and 1 if that is known."""
+    first_rendered: int
+    """The rows from this one on are from the plan's rendered mix."""
 
 
 class Batches:
@@ -64,11 +66,13 @@ class Batches:
         targets = np.zeros((len(taught), len(plan.labels) + 2), np.float32)
         for (_, lesson), target in zip(taught, targets, strict=True):
             if lesson.label is not None:
-                target[plan.labels.index(lesson.label)] = 1
+                target[:-2] = LABEL_SMOOTHING / len(plan.labels)
+                target[plan.labels.index(lesson.label)] += 1 - LABEL_SMOOTHING
             target[-2:] = bool(lesson.ended), lesson.ended is not None
         pairs = (augmented(window, plan.settings, random) for window, _ in taught)
         appearance, motion = map(np.stack, zip(*pairs, strict=True))
-        return Batch({"appearance": appearance, "motion": motion}, targets)
+        inputs = {"appearance": appearance, "motion": motion}
+        return Batch(inputs, targets, len(taught) - self._rendered)
 
     def _cut(
         self, example: Example, random: np.random.Generator, earlier: Example | None = None

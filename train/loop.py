@@ -8,6 +8,7 @@ import json
 import logging
 import math
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
@@ -24,16 +25,16 @@ from edge_runtime.chatter import chatter_hidden
 from edge_runtime.errors import GestureError
 from edge_runtime.files import replacing
 from train.backend import training_precision
-from train.batches import Batches
+from train.batches import Batch, Batches
 from train.network import build_network, copy_weights
 from train.plan import Plan
 from train.samples import label_outputs, plain_samples, predicted
+from train.teacher import Teacher
 from train.weights import start_from
 
 log = logging.getLogger(__name__)
 
 WEIGHT_DECAY = 0.05
-LABEL_SMOOTHING = 0.1
 STREAM_LOSS_WEIGHT = 0.5
 """Each stream also answers alone, so that neither leans on the other."""
 EARLY_SHARE = 0.15
@@ -60,7 +61,7 @@ def fit(plan: Plan, checkpoint: Path) -> tuple[keras.Model, History]:
         start_from(plan.start, learner, plan.labels)
     history = _restore(checkpoint, learner, plan) if checkpoint.exists() else History()
     validation = plain_samples(plan.validation, plan)
-    turn, batch = plan.held_out_steps, Batches(plan).at
+    turn, batch = plan.held_out_steps, _batches(plan)
     losses: list[float] = []
     stops = {turn, *np.linspace(0, plan.steps, ROUNDS + 1).round().astype(int)}
     done = history.steps[-1] if history.steps else 0
@@ -96,26 +97,36 @@ def rate_share(step: int, turn: int, steps: int) -> float:
     return peak * min(10 * progress, 1) * (1 + math.cos(math.pi * progress)) / 2
 
 
+def _batches(plan: Plan) -> Callable[[int], Batch]:
+    batches = Batches(plan)
+    if not plan.keeps_bundled:
+        return batches.at
+    teacher = Teacher(plan)
+    return lambda step: teacher.marked(batches.at(step))
+
+
 def _learner(plan: Plan) -> keras.Model:
     keras.config.set_dtype_policy(training_precision())
     learner = build_network(plan.settings, len(plan.labels), training=True, dropout=plan.dropout)
     keras.config.set_dtype_policy("float32")
-    learner.compile(keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY), _loss)
+    # The streams' own outputs start untrained, and would pull at what is to be kept.
+    weight = 0.0 if plan.keeps_bundled else STREAM_LOSS_WEIGHT
+    optimizer = keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY)
+    learner.compile(optimizer, lambda targets, logits: _loss(targets, logits, weight))
     learner.optimizer.build(learner.trainable_variables)
     return learner
 
 
-def _loss(targets: Any, logits: Any) -> Any:
+def _loss(targets: Any, logits: Any, stream_weight: float) -> Any:
     """Cross-entropy of the label, fused and for each stream, and of whether a gesture ended."""
     count = targets.shape[1] - 2
     labels, ended, ended_known = targets[:, :count], targets[:, count], targets[:, count + 1]
-    smooth = (1 - LABEL_SMOOTHING) * labels + LABEL_SMOOTHING * ops.mean(labels, 1, keepdims=True)
     fused, appearance, motion = (
-        -ops.sum(smooth * ops.log_softmax(logits[:, first : first + count]), 1)
+        -ops.sum(labels * ops.log_softmax(logits[:, first : first + count]), 1)
         for first in (0, count + 1, 2 * count + 1)
     )
     ending = ended_known * ops.binary_crossentropy(ended, logits[:, count], from_logits=True)
-    return fused + ending + STREAM_LOSS_WEIGHT * (appearance + motion)
+    return fused + ending + stream_weight * (appearance + motion)
 
 
 def _measure(

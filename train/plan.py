@@ -72,6 +72,8 @@ class Plan:
     start: Path | None = None
     """The weights to start from."""
     rendered: RenderedMix | None = None
+    keeps_bundled: bool = False
+    """Whether rendered windows are taught the bundled model's answers."""
     negatives: list[Example] = field(default_factory=list)
     """Rendered non-commands, of which every batch has a few."""
 
@@ -93,9 +95,10 @@ class Plan:
 
 def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
     settings = PRESETS[options.preset].changed(options.changes)
-    if options.keep_bundled and not options.fine_tunes:
+    if options.keep_bundled and (options.from_scratch or settings != Settings()):
         raise GestureError(
-            "--keep-bundled needs the edge preset's pretrained weights. Drop one option."
+            "--keep-bundled needs the bundled model's weights and settings. "
+            "Drop --from-scratch, --preset and --set."
         )
     with about(options.name):
         _check_labels([clip for clip in clips if clip.split != "test"], options)
@@ -153,15 +156,15 @@ def _with_schedule(plan: Plan, options: Options, examples: int) -> Plan:
     plan = replace(plan, steps=steps, peak_rate=1.5e-3, start=PRETRAINED)
     if not options.keep_bundled:
         return plan
-    window = options.changes.get("window_seconds", STARTER_WINDOW_SECONDS)
     return replace(
         plan,
-        settings=replace(plan.settings, window_seconds=window),
+        settings=replace(plan.settings, window_seconds=STARTER_WINDOW_SECONDS),
         steps=max(900, 3 * examples),
         peak_rate=3e-4,
         dropout=0.05,
         start=STARTER,
-        rendered=RenderedMix(COMMANDS, share=0.75, takes_per_step=0.6, kept=400),
+        rendered=RenderedMix(COMMANDS, share=0.875, takes_per_step=0.6, kept=400),
+        keeps_bundled=True,
     )
 
 

@@ -44,7 +44,9 @@ def predicted(network: keras.Model, samples: Samples) -> Samples:
     return samples._replace(outputs=outputs_for(network, samples.appearance, samples.motion))
 
 
-def outputs_for(network: keras.Model, appearance: Mosaic, motion: Mosaic) -> Floats:
+def outputs_for(
+    network: keras.Model, appearance: Mosaic | Floats, motion: Mosaic | Floats
+) -> Floats:
     outputs, size = [], max(1, 500_000 // motion[0, ..., 0].size)
     for k in range(0, len(motion), size):
         batch = {"appearance": appearance[k : k + size], "motion": motion[k : k + size]}
