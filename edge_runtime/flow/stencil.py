@@ -1,6 +1,7 @@
 """The constants of the iteration: the fractional operator's taps and each sweep's step."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ def fractional_taps(order: float, radius: int) -> NDArray[np.float64]:
     return np.array([-2 * sum(taps[1:]), *taps[1:]])
 
 
+@lru_cache
 def smoothing_taps(order: float, radius: int) -> tuple[tuple[np.float32, ...], float]:
     """The local mean `1 - S / bound` of the operator S on both axes, and that bound.
 
