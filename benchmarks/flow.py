@@ -68,7 +68,8 @@ def main(data: str, plot: str) -> None:
         print(text_table([name, "error, px", "ms"], rows), end="\n\n")
         for (method, (error, ms)), marker in zip(result.items(), "ooosss", strict=True):
             axes.plot(ms, error, marker, label=method)
-        axes.set(title=name, xlabel="CPU ms a pair", ylabel="mean endpoint error, px", xscale="log")
+        axes.set(title=name, xlabel="CPU ms a pair", ylabel="mean endpoint error, px")
+        axes.set_xlim(left=0)
         axes.set_ylim(0, 1.15 * max(error for error, _ in result.values()))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
     Path(plot).parent.mkdir(parents=True, exist_ok=True)
