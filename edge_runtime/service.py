@@ -2,6 +2,8 @@
 
 import logging
 import math
+import os
+import sys
 from collections import deque
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
@@ -102,7 +104,12 @@ class Service:
 
     def _print(self, event: Event) -> None:
         text = f"{event.time:8.2f} s  {event.gesture}  {event.confidence:.2f}"
-        click.echo(event_json(event) if self._config.json else text)
+        try:
+            click.echo(event_json(event) if self._config.json else text)
+        except BrokenPipeError:
+            # Python would flush the line again at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
 
     def _announce(self) -> None:
         self._started = True

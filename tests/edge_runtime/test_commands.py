@@ -74,7 +74,7 @@ def test_help_loads_nothing_heavy():
 
 
 def test_run_ends_quietly_when_its_reader_does():
-    pipeline = f"'{PROGRAM}' run --source '{SAMPLE}' | true"
+    pipeline = f"PYTHONUNBUFFERED= '{PROGRAM}' run --source '{SAMPLE}' | true"
     done = subprocess.run(pipeline, shell=True, capture_output=True, text=True)
     assert done.stderr.startswith("Watching")
     assert len(done.stderr.splitlines()) == 1
