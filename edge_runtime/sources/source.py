@@ -13,7 +13,7 @@ from edge_runtime.errors import GestureError, about
 from edge_runtime.sources.cameras import find_camera
 from edge_runtime.sources.live import Report, Resumed, live_frames
 from edge_runtime.sources.network import SCHEMES, START_SECONDS, network_frames
-from edge_runtime.sources.recordings import FOLDER_FPS, TimedFrames, read_recording
+from edge_runtime.sources.recordings import TimedFrames, read_recording
 from edge_runtime.urls import is_url, public_name, split_url
 
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -22,17 +22,22 @@ _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_C
 @dataclass(frozen=True)
 class Source:
     place: int | str = 0
-    """A camera's number, a URL, or the path of a video or a folder of frames."""
+    """A camera's number or device path, a URL, or the path of a video or a folder of frames."""
     mirror: bool = False
     rotate: int = 0
     region: Area | None = None
     masks: tuple[Area, ...] = ()
-    fps: float = FOLDER_FPS
+    fps: float | None = None
+    """The rate of a recording whose frames carry no times."""
+    ca_file: Path | None = None
+    """Certificates to trust for `https` and `rtsps`, in place of the system's."""
+    lens_position: float | None = None
+    """Where a Pi camera module's lens is held, in dioptres: 1 / the distance in metres."""
 
     def __post_init__(self) -> None:
         if self.rotate not in (0, *_TURNS):
             raise GestureError("rotate must be 0, 90, 180 or 270, in degrees clockwise.")
-        if not 0 < self.fps <= 1000:
+        if self.fps is not None and not 0 < self.fps <= 1000:
             raise GestureError("fps must be above 0 and at most 1000.")
         for name, areas in (
             ("region", [self.region] if self.region else []),
