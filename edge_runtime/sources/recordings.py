@@ -1,7 +1,6 @@
 """Video files and folders of frames."""
 
 import math
-import os
 import re
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
@@ -25,11 +24,6 @@ VIDEO_SUFFIXES = {".3gp", ".avi", ".flv", ".gif", ".h264", ".m4v", ".mjpeg", ".m
 _ANSI = cv2.VideoWriter.fourcc(*"ansi")
 _SEEK_MARGIN_SECONDS = 3.0
 
-# We report each failure once, in our own words. Set these variables to see the libraries' too.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-if "OPENCV_LOG_LEVEL" not in os.environ:
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
-
 
 @dataclass(frozen=True)
 class Recording:
@@ -38,7 +32,8 @@ class Recording:
     path: Path
     start: float = 0.0
     end: float = math.inf
-    fps: float = FOLDER_FPS
+    fps: float | None = None
+    """The rate of frames that carry no times. None means that the user gave none."""
     mirror: bool = False
     depth: Path | None = None
 
@@ -55,7 +50,7 @@ class Recording:
 
 
 def read_recording(
-    path: Path, start: float = 0.0, end: float = math.inf, fps: float = FOLDER_FPS
+    path: Path, start: float = 0.0, end: float = math.inf, fps: float | None = None
 ) -> TimedFrames:
     """The frames from `start` to `end` of a video, or of a folder of frames taken at `fps`.
 
@@ -63,6 +58,7 @@ def read_recording(
     """
     if not path.exists():
         raise GestureError("there is no such file or folder. Check the path.")
+    fps = fps or FOLDER_FPS
     frames = _read_folder(path, start, end, fps) if path.is_dir() else _read_video(path, start)
     first = None
     for frame, seconds in frames:
