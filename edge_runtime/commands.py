@@ -3,8 +3,7 @@
 import json
 import logging
 import shlex
-import signal
-from contextlib import ExitStack, suppress
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,18 @@ import click
 
 from edge_runtime import cli
 from edge_runtime.config import Command, Webhook, load_config
-from edge_runtime.errors import GestureError, about
+from edge_runtime.errors import GestureError, TransientError, about
+from edge_runtime.logs import BackgroundHandler, log_to
+from edge_runtime.shutdown import until_stopped
+from edge_runtime.urls import is_url, masked
 
 log = logging.getLogger(__name__)
 
-_mqtt_option = click.option("--mqtt", metavar="URL", help="A broker: mqtt[s]://USER:PASSWORD@HOST.")
+_mqtt_option = click.option(
+    "--mqtt",
+    metavar="URL",
+    help="A broker: mqtt[s]://HOST. Keep its login in --config or the environment.",
+)
 
 
 class _BadSetting(click.ClickException):
@@ -42,22 +48,29 @@ def run(
     config: Path | None, webhook: tuple[str, ...], command: tuple[str, ...], **flags: Any
 ) -> None:
     """Report each gesture seen by a camera, in a stream or in a recording."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+    with until_stopped() as cleanup:
+        log_to(handler := BackgroundHandler())
+        cleanup.callback(handler.flush)
         from edge_runtime.service import Service
 
         try:
             flags["webhook"] = tuple(map(Webhook, webhook))
             flags["command"] = tuple(Command(_words(line)) for line in command)
             service = Service(load_config(config, flags), cleanup)
+        except TransientError:
+            raise
         except GestureError as error:
             raise _BadSetting(str(error)) from error
         service.run()
 
 
 def _words(line: str) -> tuple[str, ...]:
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # There a backslash parts folders.
     try:
-        return tuple(shlex.split(line))
+        return tuple(words)
     except ValueError:
         raise GestureError("--command has a quote that is not closed. Close it.") from None
 
@@ -78,15 +91,17 @@ def classify(
     as_json: bool,
 ) -> None:
     """Name the gesture in each clip, a video or a folder of frames."""
-    from edge_runtime.sources.recordings import FOLDER_FPS, Recording
+    from edge_runtime.sources.recordings import Recording
 
     if depth and len(depth) != len(clips):
         raise click.BadParameter("give it once for each clip.", param_hint="--depth")
     opened, failed = cli.open_model(model), False
     for clip, its_depth in zip(clips, depth or [None] * len(clips), strict=True):
-        recording = Recording(Path(clip), fps=fps or FOLDER_FPS, mirror=mirror, depth=its_depth)
+        recording = Recording(Path(clip), fps=fps, mirror=mirror, depth=its_depth)
         try:
             with about(clip):
+                if is_url(clip):
+                    raise GestureError("this is an address, not a clip. Give it to `run --source`.")
                 label, confidence = opened.classify(recording)
         except GestureError as problem:
             log.error("Error: %s", problem)
@@ -110,9 +125,9 @@ def doctor(config: Path | None, **flags: Any) -> None:
     failed = False
     for name, check in Doctor(load_config(config, flags)).checks().items():
         try:
-            click.echo(f"ok    {name:<11} {check()}")
+            click.echo(masked(f"ok    {name:<11} {check()}"))
         except GestureError as problem:
-            click.echo(f"FAIL  {name:<11} {problem}")
+            click.echo(masked(f"FAIL  {name:<11} {problem}"))
             failed = True
     if failed:
         raise SystemExit(1)

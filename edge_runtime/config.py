@@ -1,16 +1,26 @@
-"""Everything that `run` can be told, whether by flags or by a TOML file."""
+"""Everything that `run` can be told, whether by flags, the environment or a TOML file."""
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from edge_runtime.errors import GestureError, about
 from edge_runtime.toml_reader import read_toml
-from edge_runtime.urls import is_url, split_url
+from edge_runtime.urls import is_url, masked, split_url
 
 Area = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the upright, unmirrored picture."""
 ENGINES = ("auto", "cpu", "cuda", "tensorrt")
+SECRET_VARIABLES = {
+    "EDGE_GESTURE_SOURCE": "source",
+    "EDGE_GESTURE_WEBHOOK": "webhook",
+    "EDGE_GESTURE_MQTT": "mqtt",
+    "EDGE_GESTURE_MQTT_USERNAME": "username",
+    "EDGE_GESTURE_MQTT_PASSWORD": "password",
+    "EDGE_GESTURE_PREVIEW_TOKEN": "token",
+}
 
 
 @dataclass(frozen=True)
@@ -64,13 +74,16 @@ class Preview:
 
 @dataclass(frozen=True)
 class Config:
-    camera: int | None = None
+    camera: int | str | None = None
+    """A number, or the path of a device."""
     source: str | None = field(default=None, repr=False)
     mirror: bool = False
     rotate: int = 0
     region: Area | None = None
     masks: tuple[Area, ...] = ()
-    fps: float = 30.0
+    fps: float | None = None
+    ca_file: Path | None = None
+    lens_position: float | None = None
     model: Path | None = None
     engine: str = "auto"
     gestures: tuple[str, ...] = ()
@@ -92,7 +105,14 @@ class Config:
             raise GestureError("Give either camera or source, not both.")
         if self.engine not in ENGINES:
             raise GestureError(f"engine must be one of {', '.join(ENGINES)}.")
-        for name in ("camera", "cooldown_seconds"):
+        if isinstance(self.camera, str) and not self.camera.startswith("/"):
+            raise GestureError(
+                "camera takes a number, or a device's path such as /dev/video0. "
+                "Give a stream's address or a file as source."
+            )
+        if isinstance(self.camera, int) and not 0 <= self.camera < 1000:
+            raise GestureError("camera must be from 0 to 999.")
+        for name in ("cooldown_seconds", "lens_position"):
             if not (getattr(self, name) or 0) >= 0:
                 raise GestureError(f"{name} cannot be negative.")
         for name in ("awake_seconds", "stale_seconds", "timeout_seconds", "save_megabytes"):
@@ -101,18 +121,50 @@ class Config:
 
 
 def load_config(file: Path | None, flags: dict[str, Any]) -> Config:
-    """The file's settings, with every flag that was given in place of its own."""
+    """The file's settings, overridden by the environment's secrets, and those by the flags."""
     config = read_toml(file, Config) if file else Config()
     if file and config.source and not is_url(config.source):
-        config = replace(config, source=str(file.parent / config.source))
+        config = replace(config, source=str(file.parent / os.path.expanduser(config.source)))  # noqa: PTH111
+    secrets = {key: text for name, key in SECRET_VARIABLES.items() if (text := os.getenv(name))}
     given = {name: flag for name, flag in flags.items() if flag is not None and flag != ()}
     given = {name: flag for name, flag in given.items() if flag is not False}
+    login: dict[str, Any] = {
+        key: secrets.pop(key) for key in ("username", "password") if key in secrets
+    }
+    token = secrets.pop("token", None)
+    config = _overridden(_overridden(config, secrets), given)
+    if config.mqtt:
+        login = _login_in(secrets.get("mqtt", "")) | login | _login_in(given.get("mqtt", ""))
+        config = replace(config, mqtt=replace(config.mqtt, **login))
+    if config.preview and token:
+        config = replace(config, preview=replace(config.preview, token=token))
+    if config.source and not is_url(config.source):
+        _refuse_mistyped_address(config.source)
+    return config
+
+
+def _overridden(config: Config, given: dict[str, Any]) -> Config:
+    changes = dict(given)
     if given.keys() & {"camera", "source"}:
-        given = {"camera": None, "source": None} | given
+        changes = {"camera": None, "source": None} | changes
     if "mqtt" in given:
-        given["mqtt"] = (
-            replace(config.mqtt, url=given["mqtt"]) if config.mqtt else Mqtt(given["mqtt"])
-        )
+        changes["mqtt"] = replace(config.mqtt or Mqtt(given["mqtt"]), url=given["mqtt"])
+    if isinstance(given.get("webhook"), str):
+        changes["webhook"] = (Webhook(given["webhook"]),)
     if "preview" in given:
-        given["preview"] = config.preview or Preview()
-    return replace(config, **given)
+        changes["preview"] = config.preview or Preview()
+    return replace(config, **changes)
+
+
+def _login_in(url: str) -> dict[str, str]:
+    parts = urlsplit(url)
+    login = {"username": parts.username, "password": parts.password}
+    return {key: unquote(text) for key, text in login.items() if text}
+
+
+def _refuse_mistyped_address(source: str) -> None:
+    if masked(source) != source and not os.path.exists(source):  # noqa: PTH110 (it never raises)
+        raise GestureError(
+            "source is neither a file nor an address. "
+            "An address starts with rtsp:// or http://, with a colon and two slashes."
+        )

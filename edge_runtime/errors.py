@@ -1,11 +1,28 @@
-"""The one exception that a user is meant to see."""
+"""The exceptions that a user is meant to see."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_WRONG_PATH = {
+    errno.EACCES,
+    errno.EEXIST,
+    errno.EISDIR,
+    errno.ELOOP,
+    errno.ENAMETOOLONG,
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EPERM,
+    errno.EROFS,
+}
 
 
 class GestureError(Exception):
     """A problem with the user's input or set-up. The message names the cause and the fix."""
+
+
+class TransientError(GestureError):
+    """A problem that may pass with no change of settings, such as a busy port or a full disk."""
 
 
 @contextmanager
@@ -14,6 +31,8 @@ def about(subject: object) -> Iterator[None]:
     try:
         yield
     except GestureError as error:
-        raise GestureError(f"{subject}: {error}") from error
+        kind = TransientError if isinstance(error, TransientError) else GestureError
+        raise kind(f"{subject}: {error}") from error
     except OSError as error:
-        raise GestureError(f"{subject}: {error.strerror or error}.") from error
+        kind = GestureError if error.errno in _WRONG_PATH else TransientError
+        raise kind(f"{subject}: {error.strerror or error}.") from error

@@ -2,24 +2,21 @@
 
 import logging
 import math
-import os
-import sys
 from collections import deque
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
-import click
-
 from edge_runtime.arrays import Image
 from edge_runtime.cli import open_model, require_extra, source_of
 from edge_runtime.config import Config
-from edge_runtime.outputs.command import command
-from edge_runtime.outputs.outlet import Outlet, Send, event_json
+from edge_runtime.errors import GestureError
+from edge_runtime.outputs.command import CommandOutput
+from edge_runtime.outputs.outlet import Outlet, Send
 from edge_runtime.outputs.saver import Saver
+from edge_runtime.outputs.stdout import stdout
 from edge_runtime.outputs.webhook import webhook
 from edge_runtime.recognizer import Recognizer
 from edge_runtime.rules import check_gestures
-from edge_runtime.sources.frame_clock import INTERRUPTION_SECONDS
 from edge_runtime.spotter import Event
 from edge_runtime.urls import public_name
 
@@ -28,6 +25,9 @@ if TYPE_CHECKING:
     from edge_runtime.preview.server import PreviewServer
 
 log = logging.getLogger(__name__)
+
+SHORTEST_PAUSE_SECONDS = 1.1
+"""A gap this long makes the recogniser and the saver forget the frames before it."""
 
 
 class Service:
@@ -43,73 +43,71 @@ class Service:
             awake_seconds=config.awake_seconds,
         )
         self._card = self._recognizer.model.card
+        for output in (*config.webhook, *config.command):
+            check_gestures(output.gestures, self._card.thresholds)
+        commands = [CommandOutput(one.run, config.timeout_seconds) for one in config.command]
+        self._saver = self._open_saver()
+        self._preview = self._open_preview()
         self._outlets: list[Outlet] = []
-        self._add_outlet("stdout", self._print)
+        self._mqtt = self._open_mqtt()
+        self._stdout = self._add_outlet("stdout", stdout(config.json))
         for hook in config.webhook:
             send = webhook(hook.url, config.timeout_seconds)
             self._add_outlet(public_name(hook.url), send, hook.gestures)
-        for one in config.command:
-            self._add_outlet(one.run[0], command(one.run, config.timeout_seconds), one.gestures)
-        self._saver = self._open_saver()
-        self._preview = self._open_preview()
-        self._mqtt = self._open_mqtt()
-        self._started, self._last_seconds = False, -math.inf
-        self._gaps: deque[float] = deque(maxlen=30)
+        for command, settings in zip(commands, config.command, strict=True):
+            cleanup.callback(command.close)
+            self._add_outlet(command.name, command.send, settings.gestures)
+        self._started = self._paused = False
+        self._pause_began = -math.inf
+        self._times: deque[float] = deque(maxlen=30)
 
     def run(self) -> None:
         """Until a recording ends, or nobody reads stdout any more."""
         if self._source.live:
             self._recognizer.warm_up()
-        with closing(self._source.frames(self._source_changed, self._recognizer.resume)) as frames:
+        with closing(self._source.frames(self._source_changed)) as frames:
             for frame, seconds in frames:
                 if not self._started:
                     self._announce()
                 self._take(frame, seconds)
-                if self._outlets[0].reader_gone:
+                if self._stdout.reader_gone:
                     return
-        events = self._recognizer.flush()
-        self._send(events)
-        if self._saver:
-            self._saver.expect(events)
+        if not self._paused:
+            self._send(self._recognizer.flush())
+        if self._stdout.has_dropped:
+            raise GestureError("Some events could not be written to stdout. Check where it goes.")
 
     def _take(self, frame: Image, seconds: float) -> None:
-        gap, self._last_seconds = seconds - self._last_seconds, seconds
-        paused = bool(self._mqtt and self._mqtt.paused)
-        if paused:
-            self._recognizer.resume(seconds)
-        if paused or (self._source.live and gap > INTERRUPTION_SECONDS):
-            self._recognizer.reset()
-        elif math.isfinite(gap):
-            self._gaps.append(gap)
-        events = [] if paused else self._recognizer.push(frame, seconds)
-        self._send(events)
-        if self._saver and not paused:
-            self._saver.expect(events)
-            self._saver.push(frame, seconds)
+        self._times.append(seconds)
+        self._follow_switch(seconds)
+        if not self._paused:
+            self._send(self._recognizer.push(frame, seconds))
+            if self._saver:
+                self._saver.push(frame, seconds)
         if self._preview:
-            self._preview.trouble = "Recognition is paused by the MQTT switch." if paused else None
+            why = "Recognition is paused by the MQTT switch." if self._paused else None
+            self._preview.trouble = why
             self._preview.offer(
                 lambda: self._snapshot(self._recognizer, frame, seconds, self._frame_rate())
             )
 
+    def _follow_switch(self, seconds: float) -> None:
+        off = bool(self._mqtt and self._mqtt.paused)
+        if off and not self._paused:
+            self._pause_began = seconds
+        self._paused = off or seconds < self._pause_began + SHORTEST_PAUSE_SECONDS
+
     def _frame_rate(self) -> float:
-        return len(self._gaps) / (sum(self._gaps) or math.inf)
+        return (len(self._times) - 1) / (self._times[-1] - self._times[0] or math.inf)
 
     def _send(self, events: list[Event]) -> None:
         for event in events:
             for outlet in self._outlets:
                 outlet.offer(event)
+        if self._saver:
+            self._saver.expect(events)
         if self._preview:
             self._preview.events += events
-
-    def _print(self, event: Event) -> None:
-        text = f"{event.time:8.2f} s  {event.gesture}  {event.confidence:.2f}"
-        try:
-            click.echo(event_json(event) if self._config.json else text)
-        except BrokenPipeError:
-            # Python would flush the line again at exit, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise
 
     def _announce(self) -> None:
         self._started = True
@@ -130,11 +128,11 @@ class Service:
         if self._preview:
             self._preview.trouble = trouble and f"{self._source}: {trouble}"
 
-    def _add_outlet(self, name: str, send: Send, gestures: tuple[str, ...] = ()) -> None:
-        check_gestures(gestures, self._card.thresholds)
+    def _add_outlet(self, name: str, send: Send, gestures: tuple[str, ...] = ()) -> Outlet:
         stale_seconds = self._config.stale_seconds if self._source.live else None
         outlet = Outlet(name, send, stale_seconds, gestures)
         self._outlets.append(self._cleanup.enter_context(closing(outlet)))
+        return outlet
 
     def _open_saver(self) -> Saver | None:
         if not (folder := self._config.save_events):
@@ -164,7 +162,7 @@ class Service:
 
         mqtt = MqttOutput(self._config.mqtt, self._config.gestures or self._card.thresholds)
         if not mqtt.start():
-            log.warning("%s does not answer. Events are dropped until it does.", mqtt.name)
+            log.warning("%s: %s Events are dropped until it takes us.", mqtt.name, mqtt.trouble)
         self._cleanup.callback(mqtt.close)
         self._add_outlet(mqtt.name, mqtt.send)
         return mqtt

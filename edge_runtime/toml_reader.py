@@ -1,7 +1,7 @@
 """A TOML file into nested dataclasses. No message repeats a value, which may be a password."""
 
 import difflib
-import math
+import os
 import sys
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
@@ -43,7 +43,9 @@ def read_toml(path: Path, kind: type[Loaded]) -> Loaded:
 
 def _convert(value: Any, kind: Any, key: str, folder: Path) -> Any:
     if get_origin(kind) is UnionType:
-        kind = get_args(kind)[0]
+        kind = type(value) if type(value) in get_args(kind) else get_args(kind)[0]
+    if isinstance(value, str) and "\0" in value:
+        raise GestureError(f"{key} holds a NUL character. Remove it.")
     if is_dataclass(kind):
         return _table(value, kind, key, folder)
     if get_origin(kind) is tuple:
@@ -56,8 +58,8 @@ def _convert(value: Any, kind: Any, key: str, folder: Path) -> Any:
             raise GestureError(f"{key} must be a list{size} in square brackets.")
         return tuple(_convert(*pair, key, folder) for pair in zip(value, kinds, strict=True))
     if kind is Path and isinstance(value, str):
-        return folder / Path(value).expanduser()
-    if kind is float and type(value) in (int, float) and math.isfinite(value):
+        return folder / os.path.expanduser(value)  # noqa: PTH111 (it never raises)
+    if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:
         return float(value)
     if type(value) is not kind or kind is float:
         raise GestureError(f"{key} must be {_WANTED[kind]}.")

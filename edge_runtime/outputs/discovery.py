@@ -5,6 +5,9 @@ import re
 from collections.abc import Collection
 from importlib.metadata import version
 
+BIRTH_TOPIC = "homeassistant/status"
+"""Home Assistant says "online" here as it starts, whatever its discovery prefix is."""
+
 
 class Topics:
     def __init__(self, name: str) -> None:
@@ -15,11 +18,15 @@ class Topics:
         base = f"edge-gesture/{self.id}"
         self.event, self.availability = f"{base}/event", f"{base}/availability"
         self.switch_state, self.switch_command = f"{base}/recognition", f"{base}/recognition/set"
+        self.node = f"edge_gesture_{self.id}"
+
+    def event_config(self, prefix: str) -> str:
+        return f"{prefix}/event/{self.node}/gesture/config"
 
 
 def discovery_messages(topics: Topics, prefix: str, gestures: Collection[str]) -> dict[str, object]:
     """The configuration of an event entity and of a switch, by topic."""
-    node, release = f"edge_gesture_{topics.id}", version("edge-gesture")
+    node, release = topics.node, version("edge-gesture")
     shared = {
         "availability_topic": topics.availability,
         "device": {
@@ -31,7 +38,7 @@ def discovery_messages(topics: Topics, prefix: str, gestures: Collection[str]) -
         "origin": {"name": "edge-gesture", "sw_version": release},
     }
     return {
-        f"{prefix}/event/{node}/gesture/config": {
+        topics.event_config(prefix): {
             "name": "Gesture",
             "unique_id": f"{node}_gesture",
             "state_topic": topics.event,
@@ -43,7 +50,7 @@ def discovery_messages(topics: Topics, prefix: str, gestures: Collection[str]) -
             "unique_id": f"{node}_recognition",
             "state_topic": topics.switch_state,
             "command_topic": topics.switch_command,
-            # The broker keeps the last command, so a pause outlives a restart.
+            # The broker keeps the last command, so one that is sent while we are away arrives.
             "retain": True,
             **shared,
         },

@@ -31,7 +31,7 @@ class Outlet:
         self, name: str, send: Send, stale_seconds: float | None, gestures: Collection[str] = ()
     ) -> None:
         self._name, self._send, self._stale, self._gestures = name, send, stale_seconds, gestures
-        self.reader_gone = False
+        self.reader_gone = self.has_dropped = False
         self._queue = queue.Queue[tuple[Event, float] | None]()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
@@ -69,4 +69,5 @@ class Outlet:
             self._dropped(event, f"{type(error).__name__}.")
 
     def _dropped(self, event: Event, why: str) -> None:
+        self.has_dropped = True
         log.warning("%s dropped %s: %s", self._name, event.gesture, why)

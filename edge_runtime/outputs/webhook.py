@@ -1,11 +1,18 @@
 """Each event as a POST of JSON."""
 
 import base64
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, unquote, urlsplit
 
 from edge_runtime.errors import GestureError
 from edge_runtime.outputs.outlet import Send, event_json
+from edge_runtime.outputs.tls import tls_context
 from edge_runtime.spotter import Event
 
 
@@ -16,18 +23,41 @@ def webhook(url: str, timeout_seconds: float) -> Send:
         login = unquote(f"{parts.username}:{parts.password or ''}")
         headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
     target = quote((parts.path or "/") + (parts.query and f"?{parts.query}"), "%/?&=:@+,;$")
-    connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+    secure = parts.scheme == "https"
+    connect = partial(HTTPSConnection, context=tls_context()) if secure else HTTPConnection
 
     def send(event: Event) -> None:
         connection = connect(parts.netloc.rpartition("@")[2], timeout=timeout_seconds)
         try:
-            connection.request("POST", target, event_json(event), headers)
-            with connection.getresponse() as response:
-                if response.status >= 300:
-                    raise GestureError(f"it answered {response.status}. Check the address.")
+            with closing(connection), _connected_for(connection, timeout_seconds):
+                connection.request("POST", target, event_json(event), headers)
+                with connection.getresponse() as response:
+                    if response.status >= 300:
+                        raise GestureError(f"it answered {response.status}. Check the address.")
         except (OSError, HTTPException) as error:
             raise GestureError(f"{getattr(error, 'strerror', None) or 'no answer'}.") from None
-        finally:
-            connection.close()
 
     return send
+
+
+@contextmanager
+def _connected_for(connection: HTTPConnection, seconds: float) -> Iterator[None]:
+    """Limit the whole exchange. A socket's own timeout starts again with each byte."""
+    deadline = time.monotonic() + seconds
+    connection.connect()
+    if time.monotonic() > deadline:
+        raise TimeoutError
+    timer = threading.Timer(deadline - time.monotonic(), _hang_up, [connection.sock])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+
+def _hang_up(sock: socket.socket) -> None:
+    with suppress(OSError):
+        sock.shutdown(socket.SHUT_RDWR)

@@ -2,12 +2,13 @@
 
 import hmac
 import ipaddress
+import re
+import socket
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 import flask
 import waitress.server
@@ -51,8 +52,12 @@ class PreviewServer:
         self._sockets: dict[Any, Any] = {}
         with about(f"preview on {host} port {settings.port}"):
             try:
+                # A name may have several addresses, and may not be known until the network is up.
+                address = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)[0][4][
+                    0
+                ]
                 self._server = cast(Any, waitress.server.create_server)(
-                    app, self._sockets, host=host, port=settings.port
+                    app, self._sockets, host=address, port=settings.port
                 )
             except ValueError:
                 raise GestureError("there is no such address. Correct preview.host.") from None
@@ -91,11 +96,11 @@ class PreviewServer:
     def _guard(self) -> Response | None:
         request = flask.request
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
-        if foreign or urlsplit(request.origin or request.host_url).netloc != request.host:
+        if foreign or (request.origin and request.origin.partition("://")[2] != request.host):
             flask.abort(403, "Another site may not use this page.")
         if not self._token:
             # Another site's name can be made to resolve to this machine.
-            if not _is_loopback(urlsplit(request.host_url).hostname or ""):
+            if not _is_loopback(re.sub(r":\d+$", "", request.host).strip("[]")):
                 flask.abort(403, "Open this page as localhost, or set preview.token.")
             return None
         given = request.args.get("token") or request.cookies.get("edge-gesture-token", "")

@@ -1,11 +1,15 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from edge_runtime import chatter, commands
 from tests.helpers import (
     PROGRAM,
     SAMPLE,
@@ -58,12 +62,49 @@ def test_classify_keeps_its_order_and_carries_on_past_a_bad_clip(dataset):
         (["--region", "0,0,640,480"], 2, "region takes left, top"),
         (["--command", "no-such-program x"], 2, "no program no-such-program"),
         (["--gesture", "flap"], 2, "no 'flap'"),
+        (["--camera", "clip.mp4"], 2, "camera takes a number"),
     ],
 )
 def test_a_mistake_ends_in_one_line(arguments, status, words):
     done = cli("run", *arguments)
     assert (done.returncode, len(done.stderr.splitlines())) == (status, 1)
     assert words in done.stderr
+
+
+@pytest.mark.parametrize("command", ["run", "doctor"])
+def test_a_second_source_is_refused(command):
+    assert "--source is given 2 times" in refused(command, "--source", SAMPLE, f"--source={SAMPLE}")
+
+
+def test_a_busy_preview_port_is_not_a_bad_setting(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        (tmp_path / "run.toml").write_text(f"[preview]\nport = {busy.getsockname()[1]}")
+        done = cli("run", "--config", tmp_path / "run.toml", "--source", SAMPLE)
+    assert done.returncode == 1
+    assert "already in use" in done.stderr
+
+
+def test_events_that_a_full_disk_loses_are_a_failure():
+    with Path("/dev/full").open("w") as full:
+        command = [PROGRAM, "run", "--source", SAMPLE]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert "stdout dropped wave: No space left" in done.stderr
+
+
+def test_a_command_keeps_its_backslashes_on_windows(monkeypatch):
+    assert commands._words(r"say a\ b 'c d' #1") == ("say", "a b", "c d", "#1")
+    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform="win32"))
+    line = r"""C:\bin\say.exe "\\nas\my files\" {gesture}"""
+    assert commands._words(line) == (r"C:\bin\say.exe", "\\\\nas\\my files\\", "{gesture}")
+
+
+def test_hiding_chatter_leaves_a_windows_consoles_descriptors_alone(monkeypatch, capfd):
+    monkeypatch.setattr(chatter, "sys", SimpleNamespace(platform="win32"))
+    with chatter.chatter_hidden():
+        print("hidden")
+        os.write(1, b"native")
+    assert capfd.readouterr().out == "native"
 
 
 def test_help_loads_nothing_heavy():

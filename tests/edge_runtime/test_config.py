@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edge_runtime.cli import source_of
 from edge_runtime.config import load_config
 from edge_runtime.errors import GestureError
 from edge_runtime.label_folders import folder_label, folder_name
@@ -33,6 +34,45 @@ def test_paths_start_from_the_file_and_flags_win(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("variables", "flag", "login"),
+    [
+        ({}, "mqtt://you:p%40ss@other", ("you", "p@ss")),
+        ({"MQTT_PASSWORD": "kept"}, None, ("me", "kept")),
+        ({"MQTT_PASSWORD": "kept"}, "mqtt://you@other", ("you", "kept")),
+        ({"MQTT_USERNAME": "she", "MQTT_PASSWORD": "kept"}, "mqtt://you:x@other", ("you", "x")),
+        ({"MQTT": "mqtt://she:kept@other"}, None, ("she", "kept")),
+    ],
+)
+def test_a_flags_login_beats_the_environments_and_that_the_files(
+    tmp_path, monkeypatch, variables, flag, login
+):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"EDGE_GESTURE_{name}", value)
+    mqtt = loaded(tmp_path, CLEAN.replace("[mqtt]", '[mqtt]\nusername = "me"'), mqtt=flag).mqtt
+    assert (mqtt.username, mqtt.password) == login
+
+
+def test_addresses_and_the_token_come_from_the_environment_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGE_GESTURE_SOURCE", "rtsp://me:x@cam/1")
+    monkeypatch.setenv("EDGE_GESTURE_WEBHOOK", "http://hub/hook")
+    monkeypatch.setenv("EDGE_GESTURE_PREVIEW_TOKEN", "0123456789ab")
+    config = loaded(tmp_path, CLEAN, preview=True)
+    assert (config.source, config.preview.token) == ("rtsp://me:x@cam/1", "0123456789ab")
+    assert [hook.url for hook in config.webhook] == ["http://hub/hook"]
+    config = loaded(tmp_path, CLEAN, camera=1)
+    assert (config.camera, config.source, config.preview) == (1, None, None)
+
+
+@pytest.mark.parametrize("camera", [2, "/dev/v4l/by-id/usb-cam-video-index0"])
+def test_a_cameras_settings_reach_the_source(tmp_path, camera):
+    text = f"camera = {camera!r}\nca_file = 'ca.pem'\nlens_position = 2"
+    (tmp_path / "ca.pem").touch()
+    source = source_of(loaded(tmp_path, text))
+    assert (source.place, source.fps) == (camera, None)
+    assert (source.ca_file, source.lens_position) == (tmp_path / "ca.pem", 2)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -56,6 +96,11 @@ def test_other_ways_of_writing_it(tmp_path, text):
         ('url = "mqtt://broker"', "", "mqtt.url is missing"),
         ("mqtt://broker", "mqtt://me:hunter2/x@broker", "mqtt.url: .*%2F"),
         ('"hunter2"', "hunter2", "line 6"),
+        ("clip.mp4", r"clip\u0000.mp4", "source holds a NUL"),
+        ('source = "clip.mp4"', r'model = "~\u0000"', "model holds a NUL"),
+        ('"true"', r'"true", "\u0000"', "command.run holds a NUL"),
+        ("= 2", "= " + "9" * 400, "cooldown_seconds must be a number"),
+        ("mqtt://broker", "mqtt://home..local", "mqtt.url: the address"),
         ('run = ["true"]', 'run = ["true"]\nmirror = true', "above the first"),
     ],
 )

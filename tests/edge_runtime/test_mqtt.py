@@ -1,9 +1,12 @@
 import json
 import re
 import signal
+import socket
+import ssl
 import subprocess
+import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import pytest
 
@@ -17,6 +20,11 @@ from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, gestures_in, ok, program
 
 ODD = "<b>a/#</b>"
 EVENT = Event(ODD, 0.9, 0, 1, 1)
+
+
+@pytest.fixture(autouse=True)
+def _own_state(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 
 
 @pytest.fixture
@@ -69,20 +77,135 @@ def test_discovery_is_as_home_assistant_documents_it_and_names_stay_text(broker)
         assert len(set(listener.heard("/config"))) == 2
 
 
-def test_nothing_fires_while_paused_or_for_a_hand_that_drops_as_the_pause_ends(
-    broker, sample, monkeypatch
+@pytest.mark.parametrize(
+    ("parts", "gestures"),
+    [
+        ([("OFF", 0, 34), ("ON", 34, 100)], ["swipe_right"]),
+        ([("ON", 0, 5), ("OFF", 5, 34), ("ON", 34, 100)], ["swipe_right"]),
+        ([("ON", 0, 30), ("OFF", 30, 31), ("ON", 31, 100)], ["swipe_right"]),
+        ([("ON", 0, 34), ("OFF", 34, 35)], []),
+    ],
+)
+def test_nothing_fires_or_is_saved_of_a_gesture_that_a_pause_touches(
+    broker, sample, monkeypatch, tmp_path, capfd, parts, gestures
 ):
     def frames(*_):
-        configs = wait_for(lambda: [one for one in listener.heard("/config") if "command" in one])
-        for state, part in ("OFF", sample[:34]), ("ON", sample[34:100]):
-            listener.client.publish(json.loads(configs[0])["command_topic"], state)
+        for state, start, end in parts:
+            listener.client.publish("edge-gesture/hall/recognition/set", state)
             wait_for(lambda state=state: listener.heard("/recognition")[-1:] == [state])
-            yield from part
+            yield from sample[start:end]
 
     monkeypatch.setattr(Source, "frames", frames)
+    mqtt, clips = Mqtt(broker.url, name="hall"), tmp_path / "clips"
     with Listener(broker) as listener, ExitStack() as cleanup:
-        Service(Config(source=str(SAMPLE), mqtt=Mqtt(broker.url)), cleanup).run()
-        assert gestures_in("\n".join(wait_for(lambda: listener.heard("/event")))) == ["swipe_right"]
+        Service(Config(source=str(SAMPLE), mqtt=mqtt, json=True, save_events=clips), cleanup).run()
+    assert gestures_in(capfd.readouterr().out) == gestures
+    assert [clip.parent.name for clip in clips.glob("*/*.mp4")] == gestures
+
+
+def test_a_pause_holds_from_the_first_frame_and_while_the_broker_is_away(broker):
+    def paused_at_start():
+        with closing(MqttOutput(Mqtt(broker.url, name="hall"), [ODD])) as output:
+            output.start()
+            return output.paused
+
+    for state in ("OFF", "ON"):
+        with Listener(broker) as listener:
+            listener.client.publish("edge-gesture/hall/recognition/set", state, retain=True)
+            wait_for(lambda: listener.heard("/set"))
+        assert paused_at_start() == (state == "OFF")
+        broker.kill()
+        assert paused_at_start() == (state == "OFF")
+        broker.start()
+
+
+def test_a_pause_works_where_it_cannot_be_saved(broker, monkeypatch, caplog):
+    monkeypatch.setenv("XDG_STATE_HOME", "/dev/null")
+    with Listener(broker) as listener, started(Mqtt(broker.url, name="hall")) as output:
+        listener.client.publish("edge-gesture/hall/recognition/set", "OFF")
+        wait_for(lambda: "A restart may undo this" in caplog.text)
+        assert output.paused
+        assert output.answers()
+
+
+def test_two_runs_of_one_name_lose_no_event_and_are_available_while_either_is(broker, caplog):
+    with Listener(broker) as listener, started(Mqtt(broker.url)) as first:
+        first.set_camera(True)
+        with closing(MqttOutput(Mqtt(broker.url), ["wave"])) as second:
+            assert second.start()
+            for output in (first, second) * 3:
+                output.send(EVENT)
+            wait_for(lambda: len(listener.heard("/event")) == 6)
+            wait_for(lambda: json.loads(listener.heard("gesture/config")[-1])["event_types"][1:])
+            listener.messages.clear()
+        wait_for(lambda: listener.heard("availability")[-2:] == ["offline", "online"])
+    assert "Lost" not in caplog.text
+
+
+def test_home_assistants_birth_is_heard_under_any_prefix(broker):
+    with Listener(broker) as listener, started(Mqtt(broker.url, discovery_prefix="other")):
+        listener.client.publish("homeassistant/status", "online")
+        wait_for(lambda: len(listener.heard("/config")) == 4)
+
+
+@contextmanager
+def scripted_broker(answers):
+    """Its port. It gives each client the last of `answers`, and hangs up."""
+
+    def serve():
+        with suppress(OSError):
+            while True:
+                with listener.accept()[0] as client:
+                    client.recv(4096)
+                    client.sendall(answers[-1])
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        yield listener.getsockname()[1]
+        listener.shutdown(socket.SHUT_RDWR)
+
+
+def test_a_busy_broker_is_tried_again_and_a_login_refused_later_is_named(caplog):
+    unavailable, not_authorized = b"\x20\x02\x00\x03", b"\x20\x02\x00\x05"
+    with (
+        scripted_broker(answers := [unavailable]) as port,
+        closing(MqttOutput(Mqtt(f"mqtt://127.0.0.1:{port}"), [ODD])) as output,
+    ):
+        assert not output.start()
+        wait_for(lambda: "Server unavailable" in output.trouble)
+        answers.append(not_authorized)
+        wait_for(lambda: "refused our login" in caplog.text)
+        with pytest.raises(GestureError, match="refused our login"):
+            output.send(EVENT)
+
+
+def test_a_cut_tls_handshake_does_not_end_a_run():
+    with scripted_broker([b""]) as port:
+        done = cli("run", "--source", SAMPLE, "--json", "--mqtt", f"mqtts://127.0.0.1:{port}")
+    assert (done.returncode, gestures_in(done.stdout)) == (0, SAMPLE_GESTURES)
+    assert "TLS failed" in done.stderr
+
+
+def test_a_home_made_authority_passes_under_python_3_13s_defaults(tmp_path, monkeypatch):
+    def strict(create=ssl.create_default_context, **options):
+        context = create(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    (tmp_path / "names").write_text("subjectAltName=IP:127.0.0.1")
+    for line in (
+        "req -x509 -newkey rsa:2048 -nodes -keyout ca.key -out ca -subj /CN=home",
+        "req -newkey rsa:2048 -nodes -keyout key -out request -subj /CN=broker",
+        "x509 -req -in request -CA ca -CAkey ca.key -CAcreateserial -extfile names -out cert",
+    ):
+        subprocess.run([program("openssl"), *line.split()], cwd=tmp_path, check=True)
+    with Mosquitto(tmp_path, "certfile cert\nkeyfile key\nallow_anonymous true") as broker:
+        url = f"mqtts://127.0.0.1:{broker.port}"
+        with started(Mqtt(url, ca_file=tmp_path / "ca")) as output:
+            assert output.answers()
+        with pytest.raises(GestureError, match=r"mqtt\.ca_file: it holds no certificate"):
+            started(Mqtt(url, ca_file=tmp_path / "key"))
 
 
 def test_an_event_for_a_frozen_broker_is_not_delivered_when_it_wakes(broker):
@@ -122,5 +245,5 @@ def test_login_and_tls(tmp_path):
         for command, status in (("run", 2), ("doctor", 1)):
             done = cli(command, "--source", SAMPLE, *wrong)
             assert done.returncode == status
-            assert "refused us" in done.stdout + done.stderr
+            assert "refused our login" in done.stdout + done.stderr
             assert "hunter3" not in done.stdout + done.stderr

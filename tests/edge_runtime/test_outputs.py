@@ -1,15 +1,17 @@
 import json
 import shlex
+import socket
 import sys
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from calibration.dataset import load_clips
 from edge_runtime import Event, GestureError
-from edge_runtime.outputs.command import command
+from edge_runtime.outputs.command import CommandOutput
 from edge_runtime.outputs.outlet import MOST_WAITING, Outlet
 from edge_runtime.outputs.saver import Saver
 from edge_runtime.outputs.webhook import webhook
@@ -71,15 +73,37 @@ def test_a_silent_webhook_times_out():
         webhook(f"http://127.0.0.1:{deaf.server_port}", 0.2)(event())
 
 
-def test_a_gestures_name_reaches_a_command_as_one_argument(capfd):
-    code = "import os, sys; print([sys.argv[1:], os.environ['GESTURE']])"
-    command([sys.executable, "-c", code, "{gesture}"], 20)(event(ODD))
-    assert capfd.readouterr().err == f"{[[ODD], ODD]}\n"
+@pytest.mark.parametrize("start", [b"", b"HTTP/1.1 200 OK\r\nSlow: "])
+def test_a_webhook_that_trickles_its_answer_is_cut_off(start):
+    sent = []
+
+    def trickle():
+        with listener.accept()[0] as client, suppress(OSError):
+            client.sendall(start)
+            for _ in range(400):
+                sent.append(client.send(b"x"))
+                time.sleep(0.05)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=trickle, daemon=True).start()
+        with pytest.raises(GestureError, match="no answer"):
+            webhook(f"http://127.0.0.1:{listener.getsockname()[1]}", 0.5)(event())
+    assert len(sent) < 400
+
+
+def test_a_gestures_name_reaches_a_command_as_one_argument(caplog, monkeypatch):
+    caplog.set_level("INFO")
+    monkeypatch.setenv("EDGE_GESTURE_MQTT_PASSWORD", "hunter2")
+    code = (
+        "import os, sys; print([sys.argv[1:], os.getenv('GESTURE'), 'hunter2' in str(os.environ)])"
+    )
+    CommandOutput([sys.executable, "-c", code, "{gesture}"], 20).send(event(ODD))
+    assert wait_for(lambda: caplog.messages) == [str([[ODD], ODD, False])]
 
 
 def test_a_hung_command_is_stopped():
     with pytest.raises(GestureError, match="was stopped"):
-        command(["sleep", "600"], 0.1)(event())
+        CommandOutput(["sleep", "600"], 0.1).send(event())
 
 
 def test_a_commands_output_stays_out_of_the_events():

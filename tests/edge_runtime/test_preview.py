@@ -65,6 +65,10 @@ def test_other_sites_are_refused():
         assert status(server) == 200
         assert status(server, Host="rebound.example") == 403
         assert status(server, Origin="http://other.example") == 403
+        for malformed in ("http://[", "http://[x]", "null", "//"):
+            assert status(server, Origin=malformed) == 403
+            assert status(server, Host=malformed) in (400, 403)
+        assert status(server, Origin=server.url.rstrip("/")) == 200
         assert status(server, Sec_Fetch_Site="cross-site") == 403
 
 
