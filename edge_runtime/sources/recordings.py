@@ -1,9 +1,10 @@
 """Video files and folders of frames."""
 
+import logging
 import math
-import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -11,18 +12,22 @@ import numpy as np
 
 from edge_runtime.arrays import Image
 from edge_runtime.errors import GestureError
-from edge_runtime.sources.containers import is_truncated
+from edge_runtime.sources.containers import is_raw
+from edge_runtime.sources.damage import NOTICEABLE_SECONDS
 from edge_runtime.sources.frame_folders import is_depth, read_pictures
+from edge_runtime.sources.frame_order import in_frame_order, natural_key
+from edge_runtime.sources.videos import read_raw_video, read_video
+
+log = logging.getLogger(__name__)
 
 TimedFrames = Generator[tuple[Image, float], None, None]
 
 FOLDER_FPS = 30.0
+"""The rate assumed for frames without times. It is also `rpicam-vid`'s default."""
 IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-VIDEO_SUFFIXES = {".3gp", ".avi", ".flv", ".gif", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4",
-                  ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv"}  # fmt: skip
-
-_ANSI = cv2.VideoWriter.fourcc(*"ansi")
-_SEEK_MARGIN_SECONDS = 3.0
+VIDEO_SUFFIXES = {".264", ".265", ".3gp", ".avi", ".flv", ".gif", ".h264", ".h265", ".hevc",
+                  ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg",
+                  ".mts", ".ogv", ".ts", ".webm", ".wmv"}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -52,21 +57,21 @@ class Recording:
 def read_recording(
     path: Path, start: float = 0.0, end: float = math.inf, fps: float | None = None
 ) -> TimedFrames:
-    """The frames from `start` to `end` of a video, or of a folder of frames taken at `fps`.
+    """The frames from `start` to `end` of a video or a folder, timed from the first of them.
 
-    Errors give the cause alone; callers name the file with `edge_runtime.errors.about`.
+    `fps` counts only where the frames have no times. Lost frames leave a gap in the times, and a
+    warning in the log. Errors give the cause alone; callers name the file with `errors.about`.
     """
     if not path.exists():
         raise GestureError("there is no such file or folder. Check the path.")
-    fps = fps or FOLDER_FPS
-    frames = _read_folder(path, start, end, fps) if path.is_dir() else _read_video(path, start)
-    first = None
-    for frame, seconds in frames:
+    origin = None
+    for frame, seconds in _timed_frames(path, start, end, fps):
         if seconds > end + 1e-6:
             break
         if seconds >= start - 1e-6:
-            first = seconds if first is None else first
-            yield frame, seconds - first
+            if origin is None:
+                origin = seconds if seconds - start < NOTICEABLE_SECONDS else start
+            yield frame, seconds - origin
 
 
 def mirrored(frames: Iterable[tuple[Image, float]]) -> TimedFrames:
@@ -76,59 +81,43 @@ def mirrored(frames: Iterable[tuple[Image, float]]) -> TimedFrames:
 
 def visible_entries(folder: Path) -> list[Path]:
     """What a person sees in `folder`, in the order that they would count it: 5 before 10."""
-
-    def natural(path: Path) -> list[str | int]:
-        parts = re.split(r"(\d+)", path.name.casefold())
-        return [int(part) if k % 2 else part for k, part in enumerate(parts)]
-
-    entries = sorted(folder.iterdir())
     hidden = (".", "__MACOSX", "@eaDir")
-    return sorted((path for path in entries if not path.name.startswith(hidden)), key=natural)
+    entries = [path for path in sorted(folder.iterdir()) if not path.name.startswith(hidden)]
+    return sorted(entries, key=lambda path: natural_key(path.name))
 
 
 def frame_files(folder: Path) -> list[Path]:
-    return [path for path in visible_entries(folder) if path.suffix.lower() in IMAGE_SUFFIXES]
+    entries = visible_entries(folder)
+    return in_frame_order([path for path in entries if path.suffix.lower() in IMAGE_SUFFIXES])
 
 
-def _read_folder(folder: Path, start: float, end: float, fps: float) -> TimedFrames:
+def _timed_frames(
+    path: Path, start: float, end: float, fps: float | None
+) -> Iterator[tuple[Image, float]]:
+    if path.is_dir():
+        return _read_folder(path, start, end, fps)
+    if is_raw(path):
+        return read_raw_video(path, fps or _assumed_fps(str(path)))
+    return read_video(path, start, end, fps or FOLDER_FPS)
+
+
+@lru_cache(maxsize=1024)
+def _assumed_fps(subject: str) -> float:
+    """The rate for frames without times, which is said once for each subject."""
+    log.warning(
+        "%s has no times, so %g frames a second are assumed. If that is wrong, give the rate "
+        "with --fps, or in the fps column of a data set's clips.csv.",
+        subject,
+        FOLDER_FPS,
+    )
+    return FOLDER_FPS
+
+
+def _read_folder(folder: Path, start: float, end: float, fps: float | None) -> TimedFrames:
     paths = frame_files(folder)
     if not paths:
         raise GestureError("the folder holds no frames. Give a video or a folder of pictures.")
+    fps = fps or _assumed_fps(f"A folder of frames in {folder.absolute().parent}")
     first, last = int(start * fps), math.ceil(min(end * fps, len(paths)))
     for number, frame in enumerate(read_pictures(paths[first : last + 1]), first):
         yield frame, number / fps
-
-
-def _read_video(path: Path, start: float) -> TimedFrames:
-    if not path.stat().st_size:
-        raise GestureError("the file is empty. Copy or record it again.")
-    if is_truncated(path):
-        raise GestureError("the video is cut off before its end. Copy or record it again.")
-    # An absolute path keeps FFmpeg from taking a name with a colon for a protocol.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
-    try:
-        # FFmpeg would draw a text file as ANSI art.
-        if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _ANSI:
-            raise GestureError("this is not a video, or it is damaged. Check that it plays.")
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        yield from _decode(capture, start)
-    finally:
-        capture.release()
-
-
-def _decode(capture: cv2.VideoCapture, start: float) -> TimedFrames:
-    """Frames with the file's own timestamps, or at its stated rate where it has none."""
-    fps = capture.get(cv2.CAP_PROP_FPS)
-    period = 1 / (fps if 0 < fps <= 1000 else FOLDER_FPS)
-    if start > _SEEK_MARGIN_SECONDS:
-        capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (start - _SEEK_MARGIN_SECONDS))
-        # OpenCV seeks by frame number, and so can overshoot in a variable-rate file.
-        if not capture.grab() or capture.get(cv2.CAP_PROP_POS_MSEC) > 1000 * start:
-            capture.set(cv2.CAP_PROP_POS_FRAMES, 0)
-    seconds = None
-    while (frame := capture.read()[1]) is not None:
-        stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        seconds = stamp if seconds is None or stamp > seconds else seconds + period
-        yield np.asarray(frame), seconds
-    if seconds is None:
-        raise GestureError("no frame of the video could be decoded. Convert it to H.264.")

@@ -1,11 +1,14 @@
+import random
+import re
+
 import cv2
 import numpy as np
 import pytest
 
 from edge_runtime.clip_writer import write_clip
 from edge_runtime.errors import GestureError
-from edge_runtime.files import replacing
 from edge_runtime.sources import Recording, Source, read_recording
+from edge_runtime.sources.recordings import frame_files
 from tests.helpers import SAMPLE, ffmpeg, moving_square, save_folder
 
 
@@ -36,8 +39,12 @@ def test_codecs_and_names(video, tmp_path, name, options):
     assert difference(frames[8][0], moving_square(16)[8][0]) < 5
 
 
-def test_a_phones_rotation_is_applied(video, tmp_path):
-    data = video.read_bytes()
+@pytest.mark.parametrize("stored", ["160:120", "160:240", "320:120"])
+def test_rotation_and_the_pixels_aspect_are_applied(video, tmp_path, stored):
+    ffmpeg("-i", video, "-vf", f"scale={stored},setdar=4/3", tmp_path / "upright.mp4")
+    frame, _ = next(read_recording(tmp_path / "upright.mp4"))
+    assert difference(frame, moving_square()[0][0]) < 5
+    data = (tmp_path / "upright.mp4").read_bytes()
     upright = np.array([1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30], ">i4").tobytes()
     turned = np.array([0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30], ">i4").tobytes()
     track = data.index(b"tkhd")
@@ -139,18 +146,127 @@ def test_corrections_turn_then_mirror_then_mask_then_crop(video):
     assert np.array_equal(next(source.frames())[0], expected)
 
 
-def test_a_slow_camera_is_written_at_true_speed(tmp_path):
-    write_clip(tmp_path / "slow.mp4", moving_square(13, fps=12), 30)
-    assert list(read_recording(tmp_path / "slow.mp4"))[-1][1] == pytest.approx(1.0)
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("pi.h264", "-c:v libx264"),
+        ("misnamed.mp4", "-c:v libx264 -f h264"),
+        ("x.hevc", "-c:v libx265 -x265-params log-level=none"),
+        ("x.mjpeg", "-q:v 2"),
+        ("saved from http.mjpg", "-q:v 2 -f mpjpeg"),
+    ],
+)
+def test_a_raw_stream_plays_at_the_given_rate_or_says_which(video, tmp_path, caplog, name, options):
+    ffmpeg("-i", video, *options.split(), tmp_path / name)
+    frames = list(read_recording(tmp_path / name, start=4, fps=2))
+    assert [at for _, at in frames] == [number / 2 for number in range(8)]
+    assert difference(frames[0][0], moving_square(16)[8][0]) < 5
+    assert caplog.text == ""
+    assert list(read_recording(tmp_path / name))[-1][1] == 15 / 30
+    assert f"{name} has no times, so 30 frames a second are assumed" in caplog.text
 
 
-def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    def interrupted():
-        with replacing(tmp_path / "file") as draft:
-            draft.write_text("half")
-            raise KeyboardInterrupt
+def test_a_files_own_times_outrank_the_given_rate(video):
+    assert list(read_recording(video, fps=5))[-1][1] == pytest.approx(1.0)
 
-    (tmp_path / "file").write_text("old")
-    with pytest.raises(KeyboardInterrupt):
-        interrupted()
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+@pytest.fixture(scope="module")
+def containers(tmp_path_factory):
+    """Six seconds in which every frame takes about as many bytes, in each container."""
+    folder, noise = tmp_path_factory.mktemp("containers"), np.random.default_rng(0)
+    frames = [(noise.integers(0, 255, (48, 64, 3), np.uint8), k / 15) for k in range(90)]
+    write_clip(folder / "noise.mp4", frames, 15)
+    h264 = "-c:v", "libx264", "-g", 10, "-bf", 0
+    outputs = [
+        word for kind in ("mp4", "mkv", "ts", "flv") for word in (*h264, folder / f"x.{kind}")
+    ]
+    ffmpeg("-i", folder / "noise.mp4", *outputs, "-c:v", "mjpeg", folder / "x.avi")
+    return folder
+
+
+def damaged(path, folder, *stretches):
+    data = bytearray(path.read_bytes())
+    for start, end in ((int(a * len(data)), int(b * len(data))) for a, b in stretches):
+        data[start:end] = bytes(end - start)
+    (folder / path.name).write_bytes(data)
+    return folder / path.name
+
+
+@pytest.mark.parametrize("kind", ["mp4", "mkv", "ts", "flv"])
+@pytest.mark.parametrize(
+    "stretches",
+    [[(0.01, 0.08)], [(0.4, 0.45)], [(0.9, 0.98)], [(0.2, 0.25), (0.6, 0.65)]],
+    ids=["start", "middle", "end", "twice"],
+)
+def test_damage_is_passed_over_in_true_time_and_said(containers, tmp_path, caplog, kind, stretches):
+    whole = [frame for frame, _ in read_recording(containers / f"x.{kind}")]
+    assert caplog.text == ""
+    frames = list(read_recording(damaged(containers / f"x.{kind}", tmp_path, *stretches)))
+    found = {round(15 * at): frame for frame, at in frames}
+    assert sum(np.array_equal(frame, whole[number]) for number, frame in found.items()) >= 50
+    said = re.findall(r"([\d.]+) (?:to|s of) ([\d.]+) s", caplog.text)
+    lost = set(range(90)) - set(found)
+    assert lost
+    assert all(any(float(a) - 0.01 < k / 15 < float(b) for a, b in said) for k in lost)
+
+
+def test_a_damaged_avi_says_how_much_it_lacks(containers, tmp_path, caplog):
+    assert len(list(read_recording(damaged(containers / "x.avi", tmp_path, (0.4, 0.5))))) > 75
+    assert re.search(r"end at 5\.\d+ s of 6.00 s", caplog.text)
+
+
+def test_damage_outside_the_wanted_part_is_not_said(containers, tmp_path, caplog):
+    path = damaged(containers / "x.mp4", tmp_path, (0.4, 0.45))
+    assert [len(list(read_recording(path, *part))) for part in ((0, 1), (4, 5))] == [16, 16]
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-ss 1.3 -i {} -c copy trimmed.mp4",
+        "-i {} -c copy -movflags frag_keyframe+empty_moov fragments.mp4",
+        "-i {} -c copy -live 1 streamed.mkv",
+        "-i {} -vf select=lt(mod(n\\,9)\\,3) -fps_mode vfr variable.mkv",
+    ],
+)
+def test_a_whole_video_is_not_called_damaged(containers, tmp_path, caplog, options):
+    *words, name = (word.format(containers / "x.mp4") for word in options.split())
+    ffmpeg(*words, tmp_path / name)
+    assert list(read_recording(tmp_path / name, fps=1))[-1][1] < 6
+    assert caplog.text == ""
+
+
+def clock(fps, seed):
+    jitter = random.Random(seed)
+    return [1_700_000_000 + number / fps + jitter.uniform(0, 0.004) for number in range(40)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *([str(at) for at in clock(fps, seed)] for fps in (5, 15) for seed in range(3)),
+        [str(at).replace(".", "_") for at in clock(15, 0)],
+        [f"{int(at)}.{int(at % 1 * 1e6)}" for at in clock(15, 0)],
+        [f"cam2_{round(number / 15, 3):g}s" for number in range(200)],
+        ["frame_1", "frame_1.25", "frame_1.5", "frame_1.75", "frame_2"],
+        ["1.2", "1.10"],
+        [f"{take}.{number}" for take in (1, 2) for number in range(1, 13)],
+        ["1.3", "1.6", "1.9", "1.12"],
+        ["2024-1-9 23.59.59.95", "2024-1-10 0.0.0.05", "2024-1-10 0.0.0.1", "2024-1-10 0.0.0.15"],
+        ["2024.1.9", "2024.1.10", "2024.2.1"],
+        ["shot", "shot (2)", "shot (10)"],
+    ],
+    ids=lambda names: names[1],
+)
+def test_frames_are_in_the_order_that_their_names_mean(tmp_path, names):
+    for name in names:
+        (tmp_path / f"{name}.jpg").touch()
+    assert [path.stem for path in frame_files(tmp_path)] == names
+
+
+def test_names_with_two_readings_are_refused(tmp_path):
+    for name in ("1.2", "1.15", "1.7"):
+        (tmp_path / f"{name}.jpg").touch()
+    with pytest.raises(GestureError, match=r"whether 1\.2\.jpg or 1\.15\.jpg comes first"):
+        frame_files(tmp_path)
