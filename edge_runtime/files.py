@@ -44,7 +44,9 @@ def write_whole(path: Path, data: bytes, private: bool = False) -> None:
 
 def make_folder(folder: Path, private: bool = False) -> None:
     """Make `folder` and its parents. One that is there already keeps its mode."""
-    folder.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+    for one in (*reversed(folder.parents), folder):
+        if not one.is_dir():
+            one.mkdir(0o700 if private else 0o777, exist_ok=True)
 
 
 @contextmanager

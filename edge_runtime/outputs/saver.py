@@ -1,9 +1,11 @@
 """The seconds around each event, kept as a data set with a folder for each gesture."""
 
 import logging
+import re
 import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from uuid import uuid4
@@ -14,6 +16,7 @@ import numpy as np
 from edge_runtime.arrays import Image
 from edge_runtime.clip_writer import write_clip
 from edge_runtime.errors import GestureError, about
+from edge_runtime.files import make_folder
 from edge_runtime.label_folders import folder_name
 from edge_runtime.spotter import Event
 
@@ -22,19 +25,28 @@ log = logging.getLogger(__name__)
 SHORT_SIDE, FPS = 240, 15
 AFTER_SECONDS = 0.4
 MOST_WAITING = 4
+_CLIPS = "*/event-*.mp4"
 
 
 class Saver:
-    def __init__(self, folder: Path, most_bytes: float, before_seconds: float) -> None:
+    """With a `live` source it never waits for the disk, and only logs a clip that is lost.
+
+    With a recording it waits, and `close` raises if a clip could not be written.
+    """
+
+    def __init__(
+        self, folder: Path, most_bytes: float, before_seconds: float, live: bool = False
+    ) -> None:
         with about(f"save_events: {folder}"):
-            folder.mkdir(parents=True, exist_ok=True)
+            make_folder(folder, private=True)
             TemporaryFile(dir=folder).close()
-        self._folder, self._most_bytes = folder, most_bytes
+        self._folder, self._most_bytes, self._live = folder, most_bytes, live
         self._kept_seconds = before_seconds + AFTER_SECONDS
         self._frames: deque[tuple[Image, float]] = deque()
         self._pending: deque[Event] = deque()
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writes: list[Future[None]] = []
+        self._error: GestureError | None = None
 
     def expect(self, events: list[Event]) -> None:
         """Save these once the frames that follow them are in."""
@@ -59,32 +71,54 @@ class Saver:
     def close(self) -> None:
         self._save_until(np.inf)
         self._writer.shutdown()
+        if self._error and not self._live:
+            raise GestureError(f"Not every event was saved. {self._error}")
 
     def _save_until(self, seconds: float) -> None:
         while self._pending and self._pending[0].time <= seconds:
             gesture, first = self._pending.popleft().gesture, self._frames[0][1]
             self._writes = [write for write in self._writes if not write.done()]
             if len(self._writes) >= MOST_WAITING:
-                log.warning("Did not save %s: the disk is too slow.", gesture)
-                continue
+                if self._live:
+                    log.warning("Did not save %s: the disk is too slow.", gesture)
+                    continue
+                self._writes[0].result()
             frames = [(frame, at - first) for frame, at in self._frames]
             self._writes.append(self._writer.submit(self._write, folder_name(gesture), frames))
 
     def _write(self, label: str, frames: list[tuple[Image, float]]) -> None:
-        name = f"event-{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:4]}.{label}.mp4"
         try:
-            write_clip(self._folder / label / name, frames, FPS)
+            with about(self._folder):
+                number = 1 + max(map(_number, self._folder.glob(_CLIPS)), default=0)
+            name = f"event-{number:06}-{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:4]}"
+            write_clip(self._folder / label / f"{name}.{label}.mp4", frames, FPS)
+        except GestureError as error:
+            log.error("Did not save an event: %s", error)
+            self._error = error
+            return
+        try:
             self._prune()
-        except (GestureError, OSError) as error:
-            log.warning("Did not save an event: %s", error)
+        except OSError as error:
+            log.error("Could not keep the saved events under their cap: %s", error)
 
     def _prune(self) -> None:
         """Delete the oldest clips over the cap. One that was moved or renamed is the user's."""
-        clips = self._folder.glob("*/event-*.mp4")
-        ours = [
-            (clip.stat(), clip) for clip in clips if clip.name.endswith(f".{clip.parent.name}.mp4")
-        ]
-        total = 0
-        for stat, clip in sorted(ours, key=lambda pair: -pair[0].st_mtime_ns):
-            if (total := total + stat.st_size) > self._most_bytes:
-                clip.unlink()
+        ours = []
+        for clip in self._folder.glob(_CLIPS):
+            if clip.name.endswith(f".{clip.parent.name}.mp4"):
+                with suppress(FileNotFoundError):  # The user may be sorting them right now.
+                    stat = clip.stat()
+                    ours.append((_number(clip), stat.st_mtime_ns, stat.st_size, clip))
+        total = sum(size for _, _, size, _ in ours)
+        for _, _, size, clip in sorted(ours)[:-1]:
+            if total <= self._most_bytes:
+                break
+            clip.unlink(missing_ok=True)
+            total -= size
+            log.info("Deleted %s, the oldest clip, to stay under save_megabytes.", clip)
+
+
+def _number(clip: Path) -> int:
+    """Its place in the order of saving, or 0. A board's clock can go back, so it cannot tell."""
+    match = re.match(r"event-(\d+)-\d{8}-\d{6}-", clip.name)
+    return int(match[1]) if match else 0
