@@ -1,5 +1,6 @@
 """Adding clips to a data set, and never changing one that was there before."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
@@ -9,6 +10,7 @@ from calibration.tables import append_rows
 from calibration.take_finder import Timed
 from edge_runtime.clip_writer import write_clip
 from edge_runtime.errors import about
+from edge_runtime.files import make_folder
 from edge_runtime.label_folders import folder_name
 from edge_runtime.sources.recordings import visible_entries
 
@@ -19,7 +21,7 @@ class DatasetWriter:
     def __init__(self, folder: Path, person: str) -> None:
         self._folder, self._person = folder, person
         with about(folder):
-            folder.mkdir(parents=True, exist_ok=True)
+            make_folder(folder, private=True)
             tables = [
                 path for path in visible_entries(folder) if path.name.casefold() == "clips.csv"
             ]
@@ -37,18 +39,28 @@ class DatasetWriter:
         path = instead_of or self._folder / folder_name(label) / name
         write_clip(path, frames, FPS)
         if not instead_of:
-            # A new table must list the clips that the folders held, or it would hide them.
-            unlisted = (
-                [] if self._table.exists() else [one for one in self._before if one.spans is None]
-            )
-            rows = [
-                {
-                    "path": one.path.relative_to(self._folder).as_posix(),
-                    "label": one.label,
-                    "person": one.person,
-                }
-                for one in (*unlisted, Clip(path, label, self._person))
-            ]
+            # A new table rules the whole folder, so it must list the clips that were there.
+            found = [] if self._table.exists() else find_clips(self._folder)
+            before = [one for one in found if one.spans is None and one.path != path]
+            rows = [self._row(one) for one in (*before, Clip(path, label, self._person))]
+            columns = [name for name in rows[0] if any(row[name] for row in rows)]
             with about(self._table):
-                append_rows(self._table, rows, required=("path", "label"))
+                cells = [{name: row[name] for name in columns} for row in rows]
+                append_rows(self._table, cells, required=("path", "label"))
         return path
+
+    def _row(self, clip: Clip) -> dict[str, str]:
+        return {
+            "path": self._listed(clip.path),
+            "label": clip.label,
+            "person": clip.person,
+            "split": clip.split,
+            "start": str(clip.start or ""),
+            "end": str(clip.end) if clip.end < math.inf else "",
+            "fps": str(clip.fps or ""),
+            "depth": self._listed(clip.depth) if clip.depth else "",
+        }
+
+    def _listed(self, path: Path) -> str:
+        inside = path.is_relative_to(self._folder)
+        return (path.relative_to(self._folder) if inside else path).as_posix()

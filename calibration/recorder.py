@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from calibration.dataset_writer import DatasetWriter
+from calibration.strokes import Stroke, described, odd_ones
 from calibration.take_finder import Timed, next_take, stored
 from edge_runtime.model_card import NONE
 
@@ -31,10 +32,17 @@ class Recorder:
 
     def record_gesture(self, label: str, takes: int) -> int:
         """Record up to `takes` takes, and return how many were saved."""
-        saved: list[Path] = []
-        empty, redo = 0, False
         log.info("Make %s once after each Go, then keep still. Type r and Enter to redo.", label)
-        while empty < MOST_EMPTY_TAKES:
+        saved: dict[Path, Stroke] = {}
+        try:
+            self._record_takes(label, takes, saved)
+        finally:
+            _point_out_unlike(saved)
+        return len(saved)
+
+    def _record_takes(self, label: str, takes: int, saved: dict[Path, Stroke]) -> None:
+        empty, redo = 0, False
+        while empty < MOST_EMPTY_TAKES or not self._live:
             finished = len(saved) == takes and not redo
             self._count_down(
                 "Finishing" if finished else f"Take {len(saved) + (not redo)} of {takes}"
@@ -50,12 +58,11 @@ class Recorder:
                 break
             empty = 0 if take.frames else empty + 1
             if take.frames:
-                saved.append(self._dataset.add(label, take.frames, saved.pop() if redo else None))
-                log.info("Saved %s (%.1f s).", saved[-1], take.frames[-1][1])
-                redo = False
+                path = self._dataset.add(label, take.frames, list(saved)[-1] if redo else None)
+                saved[path], redo = take.stroke, False
+                log.info("Saved %s (%.1f s).", path, take.frames[-1][1])
             for warning in take.warnings:
                 log.warning("Warning: %s", warning)
-        return len(saved)
 
     def record_none(self, seconds: float) -> int:
         log.info(
@@ -100,3 +107,21 @@ class Recorder:
             if self._typed.get() in ("r", "redo"):
                 return True
         return False
+
+
+def _point_out_unlike(takes: dict[Path, Stroke]) -> None:
+    if not takes:
+        return
+    paths, strokes = list(takes), list(takes.values())
+    usual, odd = odd_ones(strokes)
+    for number in odd:
+        log.warning(
+            "Warning: take %d is unlike take %d. It %s, and that one %s: %s",
+            *(number + 1, usual + 1, described(strokes[number]), described(strokes[usual])),
+            paths[number],
+        )
+    if odd:
+        log.warning(
+            "A hand that returns between gestures makes such takes. If they are not the gesture, "
+            "delete them and their rows in clips.csv."
+        )

@@ -2,12 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from edge_runtime.arrays import Image
+from calibration.strokes import Stroke, main_stroke, stroke_of
+from edge_runtime.arrays import Floats, Image
 from edge_runtime.features import Analyser
 from edge_runtime.light import light_problem
 from edge_runtime.settings import Settings
@@ -17,6 +20,13 @@ LEAST_SPEED = 150.0
 """Flow pixels a second, summed over the picture. A finger at arm's length is a few times this."""
 MARGIN_SECONDS, REST_SECONDS, LONGEST_SECONDS = 0.3, 0.9, 8.0
 SHORTEST_SECONDS = 0.1
+SLIGHT_SHARE = 0.12
+"""Motion below this share of a take's strongest is not part of it."""
+
+_TOO_LONG = (
+    f"The motion went on for more than {LONGEST_SECONDS:g} s, so it was not saved. "
+    "Keep still for a second after each gesture, with nothing else moving in view."
+)
 
 Timed = tuple[Image, float]
 
@@ -24,7 +34,9 @@ Timed = tuple[Image, float]
 @dataclass(frozen=True)
 class Take:
     frames: list[Timed]
+    """Empty if the take failed, and then the warnings say why."""
     warnings: list[str]
+    stroke: Stroke = field(default_factory=lambda: np.zeros(4, np.float32))
 
 
 def stored(frame: Image) -> Image:
@@ -35,50 +47,86 @@ def stored(frame: Image) -> Image:
 
 
 def next_take(frames: Iterator[Timed], patience_seconds: float) -> Take | None:
-    """The next burst of motion. Its frames are empty if none came in time, and None is the end."""
+    """The next burst of motion, or None at the end of the frames."""
     kept: deque[Timed] = deque()
-    analyser, speeds = None, []
-    began = last = opened = None
-    peak = at_edge = total = 0.0
+    analyser, burst, opened = None, _Burst(), 0.0
     for frame, seconds in frames:
-        if not analyser or frame.shape != analyser.frame_shape:
-            analyser, began, opened = Analyser(frame.shape, Settings()), None, seconds
+        broken_off = bool(kept) and seconds - kept[-1][1] > REST_SECONDS
+        if broken_off and burst.seconds >= SHORTEST_SECONDS:
+            break
+        if not analyser or frame.shape != analyser.frame_shape or broken_off:
+            opened = opened if analyser else seconds
+            analyser, burst = Analyser(frame.shape, Settings()), _Burst()
             kept.clear()
-        assert opened is not None
         kept.append((stored(frame), seconds))
         if (row := analyser.push(frame, seconds)) is not None:
-            cells = analyser.track.motion[row]
-            speed = float(cells.sum()) * Settings().frames_per_second
-            speeds.append((seconds, speed))
-            if speed > max(LEAST_SPEED, 0.12 * peak):
-                began, last, peak = seconds if began is None else began, seconds, max(peak, speed)
-                at_edge += float(cells.sum() - cells[1:, 1:-1].sum())
-                total += float(cells.sum())
-        if began is None or last is None:
-            while kept[0][1] < seconds - MARGIN_SECONDS - 0.1:
-                kept.popleft()
-            if seconds - opened > patience_seconds:
-                return Take(
-                    [], [light_problem(frame) or "Nothing moved. Make the gesture in view."]
-                )
-        elif seconds - last > REST_SECONDS and last - began < SHORTEST_SECONDS:
-            began, peak, at_edge, total = None, 0.0, 0.0, 0.0
-        elif seconds - last > REST_SECONDS or seconds - began > LONGEST_SECONDS:
+            burst.add(seconds, analyser.track.motion[row], analyser.track.flows[row])
+        if burst.steps and seconds - burst.end > REST_SECONDS:
+            if burst.seconds >= SHORTEST_SECONDS:
+                break
+            burst = _Burst()
+        if burst.seconds > LONGEST_SECONDS + patience_seconds:
             break
-    if began is None or last is None or opened is None or last - began < SHORTEST_SECONDS:
+        if not burst.steps and seconds - opened > patience_seconds:
+            return Take([], [light_problem(frame) or "Nothing moved. Make the gesture in view."])
+        may_be_saved = burst.steps and burst.seconds <= LONGEST_SECONDS
+        while kept[0][1] < (burst.start if may_be_saved else seconds) - MARGIN_SECONDS - 0.1:
+            kept.popleft()
+    if burst.seconds < SHORTEST_SECONDS:
         return None
-    # Swaying before the gesture may have begun the take. Only now is it known to be slight.
-    began = next(at for at, speed in speeds if at >= began and speed >= 0.12 * peak)
-    take = [one for one in kept if began - MARGIN_SECONDS <= one[1] <= last + MARGIN_SECONDS]
+    return Take([], [_TOO_LONG]) if burst.seconds > LONGEST_SECONDS else _cut(kept, burst, opened)
+
+
+class _Step(NamedTuple):
+    """One analysed frame of a burst."""
+
+    seconds: float
+    motion: float
+    motion_at_edge: float
+    stroke: Stroke
+
+
+class _Burst:
+    """The analysed frames in which something moved enough to be part of a gesture."""
+
+    def __init__(self) -> None:
+        self.steps: deque[_Step] = deque()
+        self.start = self.end = self.peak = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    def add(self, seconds: float, cells: Floats, flow: NDArray[np.int16]) -> None:
+        motion = float(cells.sum())
+        if motion > max(LEAST_SPEED / Settings().frames_per_second, SLIGHT_SHARE * self.peak):
+            at_edge = motion - float(cells[1:, 1:-1].sum())
+            self.steps.append(_Step(seconds, motion, at_edge, stroke_of(cells, flow)))
+            self.peak = max(self.peak, motion)
+            # Swaying before the gesture may have begun the burst. Only now is it seen to be slight.
+            while self.steps[0].motion < SLIGHT_SHARE * self.peak:
+                self.steps.popleft()
+            self.start, self.end = self.steps[0].seconds, seconds
+
+
+def _cut(kept: deque[Timed], burst: _Burst, opened: float) -> Take:
+    """The burst's frames with a margin, from those `kept` since the search `opened`."""
+    margin = min(MARGIN_SECONDS, (LONGEST_SECONDS - burst.seconds) / 2)
+    take = [one for one in kept if burst.start - margin <= one[1] <= burst.end + margin]
+    motions = [step.motion for step in burst.steps]
     warnings = [
         light_problem(take[len(take) // 2][0]),
-        began - opened < 0.15 and "Its start may be cut off. Keep still until you read Go.",
-        kept[-1][1] - last < 0.15 and "Its end is cut off. Keep still after the gesture.",
-        at_edge > 0.2 * total
+        burst.start - max(opened, kept[0][1]) < 0.15
+        and "Its start may be cut off. Keep still until you read Go.",
+        kept[-1][1] - burst.end < 0.15 and "Its end is cut off. Keep still after the gesture.",
+        sum(step.motion_at_edge for step in burst.steps) > 0.2 * sum(motions)
         and "It is cut off by the picture's edge. Move back, or to the middle.",
     ]
-    start = take[0][1]
-    return Take([(frame, at - start) for frame, at in take], [one for one in warnings if one])
+    return Take(
+        [(frame, at - take[0][1]) for frame, at in take],
+        [one for one in warnings if one],
+        main_stroke([step.stroke for step in burst.steps], motions),
+    )
 
 
 def warm_up() -> None:

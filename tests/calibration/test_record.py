@@ -1,3 +1,6 @@
+import re
+import resource
+
 import pytest
 
 from calibration.dataset import load_clips
@@ -82,3 +85,56 @@ def test_record_takes_ordinary_activity_in_pieces(tmp_path):
     assert "no /dev/video987" in refused(
         "record", tmp_path, "--gesture", "x", "--camera", 987, input=""
     )
+
+
+def test_a_new_table_keeps_what_the_folders_said_of_their_clips(tmp_path):
+    for name in ("test/old/1.mp4", "ann/2.h264"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    (tmp_path / "ann/clips.csv").write_text("path,label,start,end,fps\n2.h264,old,1,2.5,15\n")
+    before = load_clips(tmp_path)
+    DatasetWriter(tmp_path, "ann").add("new", moving_square())
+    assert load_clips(tmp_path)[:-1] == before
+
+
+def test_takes_and_their_folders_are_their_owners_alone(tmp_path):
+    take = DatasetWriter(tmp_path / "data", "ann").add("push", moving_square())
+    modes = [path.stat().st_mode & 0o777 for path in (take, take.parent, tmp_path / "data")]
+    assert modes == [0o600, 0o700, 0o700]
+
+
+def test_a_full_disk_is_an_error_and_lists_no_take(tmp_path):
+    message = refused(
+        *("record", tmp_path, "--gesture", "none", "--source", SAMPLE, "--none-seconds", 3),
+        input="",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )
+    assert "disk" in message
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("returns", [["2", "4"], []])
+def test_a_hand_that_returns_between_takes_is_pointed_out(tmp_path, caplog, returns):
+    back = with_rests(STROKE[::-1], 8, 8) if returns else []
+    frames = timed((with_rests(STROKE, 14, 14) + back) * 2)
+    Recorder(frames, False, DatasetWriter(tmp_path, "ann")).record_gesture("push", 10)
+    unlike = r"take (\d) is unlike take 1. It moves to the picture's left, and that one .* right"
+    assert re.findall(unlike, caplog.text) == returns
+
+
+@pytest.mark.parametrize("patience", [5, FOREVER])
+def test_motion_past_the_limit_is_refused(patience):
+    frames = timed(with_rests((STROKE + STROKE[::-1]) * 6) + with_rests(STROKE))
+    refusal, take = next_take(frames, patience), next_take(frames, patience)
+    assert refusal.frames == []
+    assert "more than 8 s" in refusal.warnings[0]
+    assert take.frames[-1][1] < 2
+
+
+@pytest.mark.parametrize("stall_at", [20, 30, 36])
+def test_a_stall_does_not_stretch_a_take(stall_at):
+    frames = [
+        (frame, number / 12 + 100 * (number >= stall_at))
+        for number, frame in enumerate(with_rests(STROKE))
+    ]
+    assert next_take(iter(frames), FOREVER).frames[-1][1] < 1.5
