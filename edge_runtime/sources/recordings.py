@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 TimedFrames = Generator[tuple[Image, float], None, None]
 
-FOLDER_FPS = 30.0
+ASSUMED_FPS = 30.0
 """The rate assumed for frames without times. It is also `rpicam-vid`'s default."""
 IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 VIDEO_SUFFIXES = {".264", ".265", ".3gp", ".avi", ".flv", ".gif", ".h264", ".h265", ".hevc",
@@ -96,9 +96,11 @@ def _timed_frames(
 ) -> Iterator[tuple[Image, float]]:
     if path.is_dir():
         return _read_folder(path, start, end, fps)
+    if not path.stat().st_size:
+        raise GestureError("the file is empty. Copy or record it again.")
     if is_raw(path):
         return read_raw_video(path, fps or _assumed_fps(str(path)))
-    return read_video(path, start, end, fps or FOLDER_FPS)
+    return read_video(path, start, end, fps or ASSUMED_FPS)
 
 
 @lru_cache(maxsize=1024)
@@ -108,9 +110,9 @@ def _assumed_fps(subject: str) -> float:
         "%s has no times, so %g frames a second are assumed. If that is wrong, give the rate "
         "with --fps, or in the fps column of a data set's clips.csv.",
         subject,
-        FOLDER_FPS,
+        ASSUMED_FPS,
     )
-    return FOLDER_FPS
+    return ASSUMED_FPS
 
 
 def _read_folder(folder: Path, start: float, end: float, fps: float | None) -> TimedFrames:

@@ -60,8 +60,6 @@ def read_raw_video(path: Path, fps: float) -> Iterator[tuple[Image, float]]:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[cv2.VideoCapture]:
-    if not path.stat().st_size:
-        raise GestureError("the file is empty. Copy or record it again.")
     if is_truncated(path):
         raise GestureError("the video is cut off before its end. Copy or record it again.")
     # An absolute path keeps FFmpeg from taking a name with a colon for a protocol.
