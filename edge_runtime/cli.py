@@ -183,6 +183,9 @@ def main() -> None:
     """Teach a camera your own motion gestures, and recognise them on a small board."""
     for name, value in _LIBRARY_DEFAULTS.items():
         os.environ.setdefault(name, value)
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # A start-up script closed it.
+            setattr(sys, stream, Path(os.devnull).open("w"))  # noqa: SIM115
     log_to(logging.StreamHandler())
     sys.excepthook = _print_traceback
 

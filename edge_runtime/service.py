@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from edge_runtime.arrays import Image
 from edge_runtime.cli import open_model, require_extra, source_of
-from edge_runtime.config import Config
+from edge_runtime.config import Command, Config, Webhook
 from edge_runtime.errors import GestureError
 from edge_runtime.outputs.command import CommandOutput
 from edge_runtime.outputs.outlet import Outlet, Send
@@ -35,15 +35,11 @@ class Service:
 
     def __init__(self, config: Config, cleanup: ExitStack) -> None:
         self._config, self._cleanup, self._source = config, cleanup, source_of(config)
-        self._recognizer = Recognizer(
-            open_model(config.model, config.engine),
-            gestures=config.gestures,
-            cooldown_seconds=config.cooldown_seconds,
-            wake=config.wake,
-            awake_seconds=config.awake_seconds,
-        )
-        self._card = self._recognizer.model.card
-        for output in (*config.webhook, *config.command):
+        self._model = open_model(config.model, config.engine)
+        self._card = self._model.card
+        self._recognizer = self._new_recognizer(self._source.live)
+        outputs: list[Webhook | Command] = [*config.webhook, *config.command]
+        for output in outputs:
             check_gestures(output.gestures, self._card.thresholds)
         commands = [CommandOutput(one.run, config.timeout_seconds) for one in config.command]
         self._saver = self._open_saver()
@@ -95,6 +91,8 @@ class Service:
         off = bool(self._mqtt and self._mqtt.paused)
         if off and not self._paused:
             self._pause_began = seconds
+            if not self._source.live:  # It would take the gap for a still scene.
+                self._recognizer = self._new_recognizer(live=True)
         self._paused = off or seconds < self._pause_began + SHORTEST_PAUSE_SECONDS
 
     def _frame_rate(self) -> float:
@@ -112,7 +110,7 @@ class Service:
     def _announce(self) -> None:
         self._started = True
         gestures = ", ".join(self._config.gestures or self._card.thresholds)
-        engine = self._recognizer.model.engine.name
+        engine = self._model.engine.name
         log.info("Watching %s for %s, on %s.", self._source, gestures, engine)
         if self._mqtt:
             self._mqtt.set_camera(True)
@@ -128,6 +126,16 @@ class Service:
         if self._preview:
             self._preview.trouble = trouble and f"{self._source}: {trouble}"
 
+    def _new_recognizer(self, live: bool) -> Recognizer:
+        return Recognizer(
+            self._model,
+            gestures=self._config.gestures,
+            cooldown_seconds=self._config.cooldown_seconds,
+            wake=self._config.wake,
+            awake_seconds=self._config.awake_seconds,
+            live=live,
+        )
+
     def _add_outlet(self, name: str, send: Send, gestures: tuple[str, ...] = ()) -> Outlet:
         stale_seconds = self._config.stale_seconds if self._source.live else None
         outlet = Outlet(name, send, stale_seconds, gestures)
@@ -137,9 +145,9 @@ class Service:
     def _open_saver(self) -> Saver | None:
         if not (folder := self._config.save_events):
             return None
-        saver = Saver(
-            folder, 1e6 * self._config.save_megabytes, self._card.require_live().window_seconds
-        )
+        most_bytes = 1e6 * self._config.save_megabytes
+        window_seconds = self._card.require_live().window_seconds
+        saver = Saver(folder, most_bytes, window_seconds, live=self._source.live)
         return self._cleanup.enter_context(closing(saver))
 
     def _open_preview(self) -> "PreviewServer | None":

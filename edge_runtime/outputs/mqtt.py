@@ -64,7 +64,7 @@ class MqttOutput(Broker):
         super().close()
 
     def _on_message(self, _client: Client, _: Any, message: MQTTMessage) -> None:
-        topic, payload = message.topic, message.payload
+        topic, payload = message.topic, bytes(message.payload)
         if topic == self._topics.switch_command:
             if payload.upper() in (b"ON", b"OFF"):
                 self._pause.set(payload.upper() == b"OFF")

@@ -121,6 +121,12 @@ def test_run_ends_quietly_when_its_reader_does():
     assert len(done.stderr.splitlines()) == 1
 
 
+def test_run_works_with_stdout_and_stderr_closed(tmp_path):
+    line = f"'{PROGRAM}' run --source '{SAMPLE}' --command 'touch {{gesture}}' >&- 2>&-"
+    subprocess.run(line, shell=True, cwd=tmp_path, stdin=subprocess.DEVNULL, check=True)
+    assert {file.name for file in tmp_path.iterdir()} == set(SAMPLE_GESTURES)
+
+
 def test_kernels_load_where_no_folder_is_writable(tmp_path):
     shutil.copytree(
         SAMPLE.parent.parent, tmp_path / "edge_runtime", ignore=lambda *_: ["__pycache__"]

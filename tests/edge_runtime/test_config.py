@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from edge_runtime.config import load_config
 from edge_runtime.errors import GestureError
 from edge_runtime.label_folders import folder_label, folder_name
 from edge_runtime.urls import public_name
+from tests.helpers import program
 
 CLEAN = """source = "clip.mp4"
 cooldown_seconds = 2
@@ -66,7 +69,8 @@ def test_addresses_and_the_token_come_from_the_environment_too(tmp_path, monkeyp
 @pytest.mark.parametrize("camera", [2, "/dev/v4l/by-id/usb-cam-video-index0"])
 def test_a_cameras_settings_reach_the_source(tmp_path, camera):
     text = f"camera = {camera!r}\nca_file = 'ca.pem'\nlens_position = 2"
-    (tmp_path / "ca.pem").touch()
+    make = "req -x509 -newkey ed25519 -nodes -keyout key -out ca.pem -subj /CN=home"
+    subprocess.run([program("openssl"), *make.split()], cwd=tmp_path, check=True)
     source = source_of(loaded(tmp_path, text))
     assert (source.place, source.fps) == (camera, None)
     assert (source.ca_file, source.lens_position) == (tmp_path / "ca.pem", 2)
