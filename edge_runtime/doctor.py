@@ -11,14 +11,14 @@ import cv2
 import numba
 import numpy as np
 
+from edge_runtime.arrays import Floats
 from edge_runtime.cli import open_model, require_extra, source_of
 from edge_runtime.config import Config
 from edge_runtime.errors import GestureError
 from edge_runtime.features.crop import find_crop
-from edge_runtime.light import light_problem
+from edge_runtime.light import band_problem, light_problem, thumbnail
 from edge_runtime.recognizer import Recognizer
-from edge_runtime.sources.camera_modules import libcamera_modules
-from edge_runtime.sources.cameras import video_devices
+from edge_runtime.sources.cameras import list_cameras
 
 WATCH_SECONDS = 3.0
 SLOWEST_FPS = 9
@@ -30,6 +30,7 @@ class Doctor:
     def __init__(self, config: Config) -> None:
         self._config, self._source = config, source_of(config)
         self._times: list[float] = []
+        self._thumbnails: list[Floats] = []
 
     def checks(self) -> dict[str, Callable[[], str]]:
         checks = {"install": self.install, "engine": self.engine, "source": self.source}
@@ -61,14 +62,14 @@ class Doctor:
         with closing(self._source.frames()) as frames:
             for self._frame, seconds in takewhile(lambda one: one[1] < WATCH_SECONDS, frames):
                 self._times.append(seconds)
-        modules = [module.split()[0] for module in libcamera_modules()]
-        found = ", ".join([*modules, *(f"{node} {name}" for node, name in video_devices().items())])
+                self._thumbnails.append(thumbnail(self._frame))
+        found = ", ".join(list_cameras())
         size = "{1}x{0}".format(*self._frame.shape)
         return f"{self._source} gives {size}. Cameras here: {found or 'none'}"
 
     def light(self) -> str:
         self._require_frames()
-        if problem := light_problem(self._frame):
+        if problem := light_problem(self._frame) or band_problem(self._thumbnails):
             raise GestureError(problem)
         return f"mean level {self._frame.mean():.0f} of 255"
 

@@ -7,8 +7,8 @@ Frames that were lost leave a gap.
 import math
 from collections import deque
 
-SHORTEST_INTERRUPTION_SECONDS, INTERRUPTION_SECONDS = 0.25, 0.8
-"""A gap between these is an interruption if it is late for its source. A longer one always is."""
+INTERRUPTION_SECONDS = 0.8
+"""Frames that are held up for longer than this count as lost."""
 LATE_PERIODS, RUSHED_PERIODS = 2.5, 0.75
 REMEMBERED_FRAMES = 150
 
@@ -33,8 +33,3 @@ class FrameClock:
             self._period = sum(self._gaps) / len(self._gaps)
         self._arrived = now
         return self._taken
-
-    def interrupts(self, gap: float) -> bool:
-        """Whether so long between two frames' times could hide a part of a gesture."""
-        late = max(LATE_PERIODS * self._period, SHORTEST_INTERRUPTION_SECONDS)
-        return gap > min(late, INTERRUPTION_SECONDS)

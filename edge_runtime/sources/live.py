@@ -13,65 +13,61 @@ from edge_runtime.errors import GestureError
 from edge_runtime.sources.frame_clock import FrameClock
 from edge_runtime.sources.recordings import TimedFrames
 
-Frames = Generator[Image, None, None]
-Connect = Callable[[], Frames]
+StampedFrames = Generator[tuple[Image, float | None], None, None]
+"""Each frame with its source's own timestamp or count, in any unit, or None if it has none."""
+Connect = Callable[[], StampedFrames]
 """Opens a source. No read may block for ever: a failure ends the frames or raises GestureError."""
 Report = Callable[[str | None], None]
 """Is told each trouble, and None once all is well."""
-Resumed = Callable[[float], None]
-"""Is told the time of the first frame, and of each that follows an interruption."""
 
-RETRY_SECONDS = 0.5
+RETRY_SECONDS, REFUSED_RETRY_SECONDS = 0.5, 10.0
 STALL_SECONDS = 3.0
-REPEAT_SECONDS, FROZEN_SECONDS = 1.0, 10.0
-"""An unchanging picture is withheld after the first, and its source reopened after the second."""
+FROZEN_SECONDS = 10.0
+"""A source is reopened when neither its picture nor its timestamp has changed for this long."""
+LONGEST_START_SECONDS = 130.0
+"""A bound on the wait for the first frame, even from a server that trickles its answer."""
 
 
-def live_frames(
-    connect: Connect,
-    patience_seconds: float,
-    report: Report,
-    resumed: Resumed = lambda _: None,
-) -> TimedFrames:
+class Refusal(GestureError):
+    """A failure that trying again at once cannot mend. Cameras lock out repeated wrong logins."""
+
+
+def live_frames(connect: Connect, patience_seconds: float, report: Report) -> TimedFrames:
     """The newest frame each time, for ever, on a clock that the wall clock cannot move.
 
-    It fails only if the source has never worked and `patience_seconds` have passed.
+    It fails only if the source has never worked: at a `Refusal`, or at any failure that comes
+    after `patience_seconds`.
     """
-    pump, began, first, said = _Pump(connect), time.monotonic(), None, "starting"
-    seen = -math.inf
+    capture = _CaptureThread(connect, patience_seconds)
     try:
+        while not (latest := capture.take()):
+            capture.check_start()
+        first, said = latest[1], None
+        report(None)
         while True:
-            latest = pump.take()
-            trouble = None if latest else pump.trouble()
-            if trouble and first is None:
-                if time.monotonic() - began > patience_seconds:
-                    raise GestureError(trouble)
-            elif (latest or trouble) and (trouble or "") != said:
-                said = trouble or ""
-                report(trouble)
             if latest:
-                frame, now = latest
-                first = now if first is None else first
-                if pump.clock.interrupts(now - max(seen, pump.withheld)):
-                    resumed(now - first)
-                seen = now
-                yield frame, now - first
+                yield latest[0], latest[1] - first
+            latest = capture.take()
+            trouble = capture.frozen if latest else capture.trouble() or said
+            if trouble != said:
+                report(said := trouble)
     finally:
-        pump.stop()
+        capture.stop()
 
 
-class _Pump:
+class _CaptureThread:
     """Reads on a thread, and keeps only the latest frame."""
 
-    def __init__(self, connect: Connect) -> None:
-        self._connect, self._stopping = connect, threading.Event()
-        self._arrived = threading.Condition()
+    def __init__(self, connect: Connect, patience_seconds: float) -> None:
+        self._connect, self._patience_seconds = connect, patience_seconds
+        self._stopping, self._arrived = threading.Event(), threading.Condition()
         self._latest: tuple[Image, float] | None = None
+        self._clock, self._began, self._last_read = FrameClock(), time.monotonic(), math.inf
         self._failure: str | None = None
-        self._last_read: float | None = None
-        self.clock = FrameClock()
-        self.withheld = -math.inf
-        """When a picture last came that was withheld for being the same as those before it."""
+        self._given_up = False
+        self._sample = np.empty(0, np.uint8)
+        self.frozen: str | None = None
+        """The trouble with a source whose frames still come."""
         self._thread = threading.Thread(target=self._run, name="source", daemon=True)
         self._thread.start()
 
@@ -82,40 +78,50 @@ class _Pump:
         return latest
 
     def trouble(self) -> str | None:
-        stalled = self._last_read and time.monotonic() - self._last_read > STALL_SECONDS
+        """Why no frame comes, if it is known."""
+        stalled = time.monotonic() - self._last_read > STALL_SECONDS
         return self._failure or ("it has stalled. Check its connection." if stalled else None)
+
+    def check_start(self) -> None:
+        """Raise if the first frame is not worth waiting for any longer."""
+        if self._given_up or time.monotonic() - self._began > LONGEST_START_SECONDS:
+            raise GestureError(self._failure or "it sends no frames. Check its connection.")
 
     def stop(self) -> None:
         self._stopping.set()
         self._thread.join(STALL_SECONDS + 1)
 
     def _run(self) -> None:
-        self._sample, self._changed = np.empty(0, np.uint8), 0.0
         while not self._stopping.is_set():
+            refused = False
             try:
                 with closing(self._connect()) as frames:
                     self._read(frames)
             except GestureError as error:
-                self._failure = str(error)
+                self._failure, refused = str(error), isinstance(error, Refusal)
             except Exception as error:  # Its text may hold the address, and so a password.
                 self._failure = f"reading it failed ({type(error).__name__}). Check its connection."
-            self._stopping.wait(RETRY_SECONDS)
+            late = time.monotonic() - self._began >= self._patience_seconds
+            if self._last_read == math.inf and (refused or late):
+                self._given_up = True
+                return
+            self._stopping.wait(REFUSED_RETRY_SECONDS if refused else RETRY_SECONDS)
 
-    def _read(self, frames: Frames) -> None:
-        opened = time.monotonic()
-        for frame in frames:
+    def _read(self, frames: StampedFrames) -> None:
+        changed, last_stamp = None, None
+        for frame, stamp in frames:
             if self._stopping.is_set():
                 return
             self._last_read = now = time.monotonic()
-            taken = self.clock.taken(now)
-            if not np.array_equal(sample := frame[::7, ::7, 1], self._sample):
-                self._sample, self._changed, self._failure = sample.copy(), now, None
-            if now - max(self._changed, opened) > FROZEN_SECONDS:
-                raise GestureError("its picture has frozen. Check that it is not covered.")
-            if now - self._changed < REPEAT_SECONDS:
-                with self._arrived:
-                    self._latest = frame, taken
-                    self._arrived.notify()
-            else:
-                self.withheld = taken
+            sample = frame[::7, ::7, 1].copy()
+            if changed is None:
+                changed, last_stamp = now, stamp
+            if stamp != last_stamp or not np.array_equal(sample, self._sample):
+                changed, last_stamp, self._sample, self.frozen = now, stamp, sample, None
+            if now - changed > FROZEN_SECONDS:
+                self.frozen = "its picture has frozen. Check that it is not covered."
+                raise GestureError(self.frozen)
+            with self._arrived:
+                self._latest, self._failure = (frame, self._clock.taken(now)), None
+                self._arrived.notify()
         raise GestureError("it sends no frames. Check its connection.")

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -10,10 +11,11 @@ import numpy as np
 from edge_runtime.arrays import Image
 from edge_runtime.config import Area
 from edge_runtime.errors import GestureError, about
-from edge_runtime.sources.cameras import find_camera
-from edge_runtime.sources.live import Report, Resumed, live_frames
-from edge_runtime.sources.network import SCHEMES, START_SECONDS, network_frames
+from edge_runtime.outputs.tls import tls_context
+from edge_runtime.sources import cameras, network
+from edge_runtime.sources.live import Report, live_frames
 from edge_runtime.sources.recordings import TimedFrames, read_recording
+from edge_runtime.sources.v4l2 import is_device_path
 from edge_runtime.urls import is_url, public_name, split_url
 
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -39,6 +41,13 @@ class Source:
             raise GestureError("rotate must be 0, 90, 180 or 270, in degrees clockwise.")
         if self.fps is not None and not 0 < self.fps <= 1000:
             raise GestureError("fps must be above 0 and at most 1000.")
+        if self.lens_position is not None and not 0 <= self.lens_position <= 100:
+            raise GestureError(
+                "lens_position must be from 0 to 100. It is 1 / the distance in metres."
+            )
+        if self.ca_file:
+            with about(self.ca_file):
+                tls_context(self.ca_file)
         for name, areas in (
             ("region", [self.region] if self.region else []),
             ("masks", self.masks),
@@ -51,32 +60,33 @@ class Source:
                     )
         if isinstance(self.place, str) and is_url(self.place):
             with about("source"):
-                split_url(self.place, *SCHEMES)
+                split_url(self.place, *network.SCHEMES)
 
-    @property
+    @cached_property
     def live(self) -> bool:
-        return isinstance(self.place, int) or is_url(self.place)
+        place = self.place
+        return isinstance(place, int) or is_url(place) or is_device_path(Path(place))
 
     def __str__(self) -> str:
         if isinstance(self.place, int):
             return f"camera {self.place}"
-        return public_name(self.place) if self.live else self.place
+        return public_name(self.place) if is_url(self.place) else self.place
 
-    def frames(
-        self, report: Report = lambda _: None, resumed: Resumed = lambda _: None
-    ) -> TimedFrames:
-        """Corrected frames. Only a live source calls `report` and `resumed`."""
-        with about(self), closing(self._raw_frames(report, resumed)) as frames:
+    def frames(self, report: Report = lambda _: None, resumed: object = None) -> TimedFrames:
+        """Corrected frames. Only a live source calls `report`."""
+        with about(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:
                 yield self._corrected(frame), seconds
 
-    def _raw_frames(self, report: Report, resumed: Resumed) -> TimedFrames:
-        place = self.place
-        if isinstance(place, int):
-            return live_frames(find_camera(place), 0.0, report, resumed)
-        if self.live:
-            return live_frames(lambda: network_frames(place), START_SECONDS, report, resumed)
-        return read_recording(Path(place), fps=self.fps)
+    def _raw_frames(self, report: Report) -> TimedFrames:
+        if isinstance(self.place, str) and is_url(self.place):
+            stream = network.find_stream(self.place, self.ca_file)
+            return live_frames(stream, network.START_SECONDS, report)
+        place = self.place if isinstance(self.place, int) else Path(self.place)
+        if isinstance(place, Path) and not self.live:
+            return read_recording(place, fps=self.fps)
+        camera = cameras.find_camera(place, self.lens_position)
+        return live_frames(camera, cameras.START_SECONDS, report)
 
     def _corrected(self, frame: Image) -> Image:
         if self.rotate:
