@@ -31,8 +31,19 @@ def litert() -> Any:
     """LiteRT's interpreter module, or that of tflite-runtime, which has the same interface."""
     for package in ("ai_edge_litert", "tflite_runtime"):
         if importlib.util.find_spec(package):
-            return importlib.import_module(f"{package}.interpreter")
+            return _import(f"{package}.interpreter")
     raise GestureError("running a .tflite model needs LiteRT. Run: pip install ai-edge-litert")
+
+
+def _import(module: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except Exception as error:  # A wheel built for another numpy or libc fails in many ways.
+        package, cause = module.partition(".")[0], str(error).strip().partition("\n")[0]
+        raise GestureError(
+            f"{package} is installed, but does not load ({cause or type(error).__name__}). "
+            "Reinstall it, in a build that suits this system, its Python and its numpy."
+        ) from error
 
 
 class LiteRtEngine:
@@ -69,8 +80,7 @@ class OnnxEngine:
                 "running an .onnx model needs ONNX Runtime. Install edge-gesture's onnx extra, "
                 "or run: pip install onnxruntime"
             )
-        import onnxruntime
-
+        onnxruntime = _import("onnxruntime")
         self.name, wanted = f"ONNX Runtime ({provider})", _PROVIDERS[provider]
         if wanted not in onnxruntime.get_available_providers():
             raise GestureError(f"this ONNX Runtime has no {provider} engine. {_JETSON_FIX}")
@@ -80,6 +90,9 @@ class OnnxEngine:
         if provider != "cpu":
             # Otherwise a graph that the GPU rejects runs on the CPU under the GPU's name.
             options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
+        if provider == "tensorrt":
+            # Since 1.21 the optimiser turns float biases into int32, which TensorRT refuses.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         settings = _tensorrt_settings(network) if provider == "tensorrt" else {}
         self._session = onnxruntime.InferenceSession(
             network, options, [(wanted, settings)], enable_fallback=0

@@ -22,7 +22,7 @@ from edge_runtime.sources import Recording
 CARD_NAME = "edge-gesture.json"
 BUNDLED_MODEL = Path(__file__).with_name("bundled") / "starter.int8.tflite"
 BUNDLED_STREAM = BUNDLED_MODEL.with_name("sample.mp4")
-LARGEST_BYTES = 1_000_000_000
+LARGEST_BYTES, LARGEST_CARD_BYTES = 1_000_000_000, 8_000_000
 
 _REMEDY = "Copy it again, or make one with `edge-gesture export`."
 
@@ -39,6 +39,8 @@ class Model:
         with about(path):
             if Path(path).stat().st_size > LARGEST_BYTES:
                 raise GestureError(f"this is far too large to be a gesture model. {_REMEDY}")
+            if not Path(path).is_file():
+                raise GestureError("this is not a file. Give a .tflite or .onnx model.")
             return cls.from_bytes(Path(path).read_bytes(), engine)
 
     @classmethod
@@ -51,7 +53,7 @@ class Model:
         try:
             if tflite:
                 # LiteRT can crash on a damaged network, so the checksum comes first.
-                card, network = _unseal(zipfile.ZipFile(io.BytesIO(data)).read(CARD_NAME), data)
+                card, network = _unseal(_zipped_card(data), data)
                 return cls(card, LiteRtEngine(network), network)
             on_cpu = OnnxEngine(data)
             card, network = _unseal(on_cpu.metadata[CARD_NAME], data)
@@ -103,7 +105,20 @@ def _field(number: int, content: bytes) -> bytes:
     return bytes([*head, length]) + content
 
 
+def _zipped_card(data: bytes) -> bytes:
+    """At most a byte over the limit, whatever size the archive claims."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if archive.getinfo(CARD_NAME).compress_type > zipfile.ZIP_DEFLATED:
+            raise ValueError("zipfile cannot limit how far bzip2 and LZMA unpack.")
+        with archive.open(CARD_NAME) as card:
+            return card.read(LARGEST_CARD_BYTES + 1)
+
+
 def _unseal(text: str | bytes, data: bytes) -> tuple[ModelCard, bytes]:
+    if len(text) > LARGEST_CARD_BYTES:
+        raise GestureError(
+            f"its card is too large: the limit is {LARGEST_CARD_BYTES // 10**6} MB. {_REMEDY}"
+        )
     fields = json.loads(text)
     card, network = ModelCard.from_fields(fields), data[: fields["network_bytes"]]
     if _checksum(card, network) != fields["sha256"]:
