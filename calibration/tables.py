@@ -3,16 +3,21 @@
 import codecs
 import csv
 import io
+import logging
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from calibration.table_header import Header, column_names, find_header
 from edge_runtime.errors import GestureError
 from edge_runtime.files import write_whole
 
-_HEADER_WITHIN_LINES = 20
+log = logging.getLogger(__name__)
+
+_SUMMARY = r"(?i)((grand |sub)?totals?|sum|average|mean)\W*"
 _FORMULA = "'*[-=+@]"
 """A spreadsheet runs a cell that starts so, unless an apostrophe comes first."""
 
@@ -25,7 +30,10 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell's text, or "" if it is blank or the column is absent."""
-        return re.sub(f"^'(?={_FORMULA})", "", self.cells.get(column, ""))
+        text = self.cells.get(column, "")
+        if re.search(r"[\x00-\x1f]", text):
+            raise self.problem(f"{column} holds a control character ({text!r}). Type it again.")
+        return re.sub(f"^'(?={_FORMULA})", "", text)
 
     def required(self, column: str) -> str:
         if not self.text(column):
@@ -39,11 +47,7 @@ class Row:
         text = self.required(column)
         if not self.decimal_comma and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise self.problem(f"the comma in {column} {text} is ambiguous. Use a decimal point.")
-        try:
-            value = float(text.replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if not 0 <= value < math.inf:
+        if not 0 <= (value := _number(text)) < math.inf:
             raise self.problem(f"{column} is {text!r}. Write a number such as 1.5.")
         return value
 
@@ -52,36 +56,25 @@ class Row:
 
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows below the first line that names every `required` column, without empty ones."""
+    """The rows below the header, without empty ones and without a spreadsheet's totals."""
     try:
         lines = io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
-        skipped, separator = _find_header(lines, required)
-        reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
-        header = _names(next(reader))
-        table = [(skipped + reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        rows = list(_rows(lines, find_header(lines, required, optional)))
     except UnicodeDecodeError:
         raise GestureError('the text is not UTF-8. Save it as "CSV UTF-8".') from None
     except csv.Error as error:
         raise GestureError(f"this is not a readable table ({error}). Check its quotes.") from None
-    for name in (*required, *optional):
-        if header.count(name) > 1:
-            raise GestureError(f"two columns are named {name}. Rename or delete one.")
-    rows = []
-    for line, cells in table:
-        row = Row(line, dict(zip(header, cells, strict=False)), separator == ";")
-        if any(cells[len(header) :]):
-            raise row.problem(f"more cells than columns. Quote any that holds a {separator!r}.")
-        if any(cells) and _names(cells) != header:
-            rows.append(row)
-    return rows
+    summaries = {row.line for row in rows if _sums_up(row, rows, required)}
+    for line in sorted(summaries):
+        log.info("%s: line %d sums up the other rows, so it is not read.", path, line)
+    return [row for row in rows if row.line not in summaries]
 
 
 def append_rows(path: Path, rows: Sequence[dict[str, str]], required: Sequence[str]) -> None:
     """Add `rows` to a table, new or old, in its own separator and order of columns."""
     old = path.read_bytes() if path.exists() else f"\ufeff{','.join(rows[0])}\n".encode()
     lines = old.decode("utf-8-sig").splitlines(keepends=True)
-    at, separator = _find_header(lines, required)
-    header = _names(next(csv.reader([lines[at]], delimiter=separator, skipinitialspace=True)))
+    at, separator, header = find_header(lines, required)
     ending = "\r\n" if lines[at].endswith("\r\n") else "\n"
     missing = [name for name in rows[0] if name not in header]
     lines[at] = separator.join([lines[at].rstrip("\r\n"), *missing]) + ending
@@ -95,14 +88,58 @@ def append_rows(path: Path, rows: Sequence[dict[str, str]], required: Sequence[s
     write_whole(path, "".join([*lines, text.getvalue()]).encode(encoding))
 
 
-def _find_header(lines: list[str], required: Sequence[str]) -> tuple[int, str]:
-    for number, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
-        for separator in ",;\t|":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if set(required) <= set(_names(cells)):
-                return number, separator
-    raise GestureError(f"no line names the columns. Start with a line like {','.join(required)}.")
+def _rows(lines: list[str], header: Header) -> Iterator[Row]:
+    first, separator, columns = header
+    reader, done = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True), first
+    for cells in ([cell.strip() for cell in record] for record in reader):
+        row = Row(done + 1, dict(zip(columns, cells, strict=False)), separator == ";")
+        its_lines, done = lines[done : first + reader.line_num], first + reader.line_num
+        if _swallows_rows(its_lines, header):
+            raise row.problem('a quote (") is left open, and hides the rows below. Delete it.')
+        if any(cells[len(columns) :]):
+            raise row.problem(f"more cells than columns. Quote any that holds a {separator!r}.")
+        if any(cells) and column_names(cells) != columns:
+            yield row
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().casefold() for cell in cells]
+def _swallows_rows(lines: list[str], header: Header) -> bool:
+    """Whether one record's lines are several rows behind a stray quote, and not a long note."""
+    if sum(bool(line.strip()) for line in lines) < 2:
+        return False
+    try:
+        list(csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return all(lines[k].count(header.separator) >= len(header.columns) - 1 for k in (0, -1))
+
+
+def _sums_up(row: Row, rows: list[Row], required: Sequence[str]) -> bool:
+    """Whether a row is a spreadsheet's Total or Average, and not a gesture of that name."""
+
+    def titled(one: Row) -> bool:
+        return bool(re.fullmatch(_SUMMARY, next(filter(None, one.cells.values()))))
+
+    if not titled(row):
+        return False
+    if not all(row.cells.get(column) for column in required):
+        return True
+    cells = [column for column in required if not re.fullmatch(_SUMMARY, row.cells[column])]
+    if not all(math.isfinite(_number(row.cells[column])) for column in cells):
+        return False
+    others = [one for one in rows if not titled(one)]
+
+    def is_figure(column: str) -> bool:
+        values = (_number(one.cells.get(column, "")) for one in others)
+        total, stated = sum(filter(math.isfinite, values)), _number(row.cells[column])
+        figures = total, total / len(others), len(others)
+        return any(math.isclose(stated, figure, abs_tol=0.051) for figure in figures)
+
+    return bool(others) and all(map(is_figure, cells))
+
+
+def _number(text: str) -> float:
+    """NaN for anything but a number."""
+    try:
+        return float(unicodedata.normalize("NFKC", text).replace(",", "."))
+    except ValueError:
+        return math.nan
