@@ -31,7 +31,7 @@ class Samples(NamedTuple):
         stacked: dict[str, Any] = {
             name: [one[name] for one in self.inputs] for name in self.inputs[0]
         }
-        with replacing(path) as draft:
+        with replacing(path, private=True) as draft:
             np.savez_compressed(draft, labels=self.labels, outputs=self.outputs, **stacked)
 
     @classmethod

@@ -43,6 +43,13 @@ training_options = option_group(
         help="Change one of the preset's settings.",
     ),
     click.option("--cache", type=PATH, help="Features go here.  [default: OUT/../feature-cache]"),
+    click.option(
+        "--cache-gb",
+        type=click.FloatRange(0),
+        default=10.0,
+        show_default=True,
+        help="The most features to keep afterwards, in gigabytes.",
+    ),
     mirror_option,
 )
 
@@ -56,12 +63,18 @@ training_options = option_group(
 @click.option("--keep-bundled", is_flag=True, help="Add these gestures to the bundled five.")
 @training_options
 def train(
-    data: tuple[Path, ...], out: Path, cache: Path | None, mirror: bool, **options: Any
+    data: tuple[Path, ...],
+    out: Path,
+    cache: Path | None,
+    cache_gb: float,
+    mirror: bool,
+    **options: Any,
 ) -> None:
     """Train a model on one or more data sets. Repeat the command to resume it."""
     require_extra("train", "keras", "tqdm", "jinja2", "matplotlib")
-    from calibration.dataset import load_clips
+    from calibration.dataset import load_dataset
     from calibration.run_folder import RunFolder
+    from train.cache import trim
     from train.options import Options
     from train.presets import make_course
 
@@ -69,15 +82,17 @@ def train(
     run.require_unused()
     cache = cache or out.resolve().parent / "feature-cache"
     name = ", ".join(map(str, data))
-    course = make_course(load_clips(data, mirror), cache, Options(name=name, **options))
+    clips, unlabelled = load_dataset(data, mirror)
+    course = make_course(clips, cache, Options(name=name, **options))
     from train.trainer import train_run
 
-    results, advice = train_run(course, run)
+    results, advice = train_run(course, run, unlabelled)
+    trim(cache, cache_gb)
     for result in results:
         click.echo(result)
     for line in advice:
         click.echo(f"- {line}")
-    if skipped := course.plan.skipped:
-        click.echo(f"Skipped {len(skipped)} unreadable clips, which the report lists.")
+    if skipped := unlabelled + course.plan.skipped:
+        click.echo(f"Skipped: {len(skipped)}. The report names each clip, and says why.")
     form = " --format onnx --precision float32" if options["preset"] == "c3d" else ""
     click.echo(f"Report: {run.report_file}\nNext: edge-gesture export {out}{form}")

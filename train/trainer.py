@@ -3,6 +3,7 @@
 import logging
 import statistics
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 import keras
@@ -23,7 +24,9 @@ log = logging.getLogger(__name__)
 MOST_REFERENCE_BYTES = 500_000_000
 
 
-def train_run(course: Course, run: RunFolder) -> tuple[list[Result], list[str]]:
+def train_run(
+    course: Course, run: RunFolder, unlabelled: Sequence[str] = ()
+) -> tuple[list[Result], list[str]]:
     """Train into `run`, and return the validation and test results, and advice."""
     plan, network, device = course.plan, course.network, device_name()
     log.info("Training %d labels on %s. %s", len(plan.labels), device, plan.description())
@@ -48,11 +51,13 @@ def train_run(course: Course, run: RunFolder) -> tuple[list[Result], list[str]]:
         "reference": "test" if plan.test else "training" if plan.learn_validation else "validation",
         "scores": {result.split: result.summary() for result in results},
         "advice": advice,
-        "skipped": plan.skipped,
+        "skipped": [*unlabelled, *plan.skipped],
     }
     card = replace(course.card(), test_clips=plan.drawn_test_clips())
     write_whole(run.summary_file, card.to_json(**facts).encode())
-    write_whole(run.report_file, render_report(plan, history, results, facts).encode())
+    write_whole(
+        run.report_file, render_report(plan, history, results, facts).encode(), private=True
+    )
     with replacing(run.network) as draft:
         network.save(draft)
     run.checkpoint_file.unlink(missing_ok=True)

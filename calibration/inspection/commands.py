@@ -38,17 +38,17 @@ def inspect(
     from calibration.inspection.rows import rows
     from calibration.inspection.sheet import sheet
     from edge_runtime.papers.stacks import streams_of
-    from edge_runtime.sources.recordings import FOLDER_FPS, Recording
+    from edge_runtime.sources.recordings import Recording
 
     out = out or Path(f"{file.resolve().stem}.inspect.png")
     if out.suffix.lower() != ".png":
         raise click.BadParameter("the picture is a PNG. End its name in .png.", param_hint="--out")
     preset = preset or ("c3d" if depth else "paper")
-    recording = Recording(file, fps=fps or FOLDER_FPS, mirror=mirror, depth=depth)
+    recording = Recording(file, fps=fps, mirror=mirror, depth=depth)
     settings = cli.open_model(model, "cpu").card.settings if model else PRESETS[preset]
     with about(file):
         if preset == "c3d" and not model:
             settings = C3dSettings(streams=streams_of(recording))
         picture = sheet(rows(recording, settings))
-    write_whole(out, cv2.imencode(".png", picture)[1].tobytes())
+    write_whole(out, cv2.imencode(".png", picture)[1].tobytes(), private=True)
     click.echo(out)

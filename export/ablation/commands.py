@@ -23,6 +23,7 @@ def ablate(
     seeds: int,
     only: tuple[str, ...],
     cache: Path | None,
+    cache_gb: float,
     mirror: bool,
     **options: Any,
 ) -> None:
@@ -34,6 +35,7 @@ def ablate(
     from calibration.dataset import load_clips
     from edge_runtime.chatter import chatter_hidden
     from train.backend import start_keras
+    from train.cache import trim
     from train.options import Options
 
     clips, name = load_clips(data, mirror), ", ".join(map(str, data))
@@ -43,4 +45,5 @@ def ablate(
 
     cache = cache or out.resolve().parent / "feature-cache"
     click.echo(run_ablation(clips, Options(name=name, **options), only, seeds, out, cache))
+    trim(cache, cache_gb)
     click.echo(f"Saved in {out / 'ablation.md'}.")

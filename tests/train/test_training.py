@@ -2,13 +2,16 @@ import json
 import shutil
 import signal
 import subprocess
+from dataclasses import replace
 
 import numpy as np
+import pytest
 from playwright.sync_api import sync_playwright
 
-from calibration.dataset import load_clips
+from calibration.dataset import Span, load_clips
 from calibration.run_folder import Samples
-from tests.helpers import PROGRAM, ok, program, refused, wait_for
+from edge_runtime import GestureError
+from tests.helpers import PROGRAM, SAMPLE_GESTURES, ok, program, refused, wait_for
 from train.edge.plan import make_plan
 from train.options import Options
 
@@ -66,3 +69,28 @@ def test_a_class_with_one_clip_is_named(dataset, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(dataset / "0-0.mp4", tmp_path / name)
     assert "b has one usable take" in refused("train", tmp_path, "--out", tmp_path / ".run")
+
+
+def test_pictures_of_users_are_their_owners_alone(run):
+    for name in ("report.html", "calibration.npz", "reference.npz"):
+        assert (run / name).stat().st_mode & 0o077 == 0
+
+
+def test_another_spelling_of_a_bundled_gesture_is_that_gesture(dataset, tmp_path):
+    names = {"wave": "Wave", "左へ": "swipe left"}
+    clips = [
+        replace(one, label=names[one.label]) for one in load_clips(dataset) if one.label in names
+    ]
+    plan = make_plan(clips[::3], tmp_path, Options(keep_bundled=True))
+    assert set(plan.labels) == {*SAMPLE_GESTURES, "none"}
+    assert {one.label for one in plan.train} == {"wave", "swipe_left"}
+
+
+def test_spans_past_the_end_are_refused_even_when_features_are_cached(dataset, tmp_path):
+    def streams(end):
+        spans = (Span("a", 0.3, end),)
+        return [replace(one, label="none", spans=spans) for one in load_clips(dataset)[:3]]
+
+    make_plan(streams(0.7), tmp_path, Options())
+    with pytest.raises(GestureError, match=r"0-0\.mp4: its table has a from 0\.3 to 700"):
+        make_plan(streams(700), tmp_path, Options())

@@ -5,7 +5,7 @@ import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from calibration.dataset import Clip
+from calibration.dataset import Clip, respelt
 from edge_runtime.arrays import Inputs
 from edge_runtime.errors import GestureError, about
 from edge_runtime.features import mosaics
@@ -72,6 +72,7 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
             "Drop --from-scratch and --set."
         )
     given = COMMANDS.labels() if options.keep_bundled else () if options.from_scratch else [NONE]
+    clips = respelt(clips, given)
     with about(options.name):
         check_labels(clips, given)
         clips = with_test_split(clips, options)
@@ -82,6 +83,8 @@ def make_plan(clips: list[Clip], cache: Path, options: Options) -> Plan:
 
     log.info("Extracting features from %d clips into %s.", len(clips), cache)
     sources, skipped = extract(clips, settings, cache)
+    for one in sources:
+        one.clip.check_spans(one.seconds)
     clips, examples = [one.clip for one in sources], [examples_of([one]) for one in sources]
     with about(options.name):
         labels = check_labels(clips, given)
