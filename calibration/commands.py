@@ -87,31 +87,40 @@ def evaluate(
 ) -> None:
     """Score a model: by accuracy on clips, and by events on labelled streams."""
     from calibration import printing
-    from calibration.dataset import load_clips
-    from calibration.evaluation import choose_split, drawn_division, evaluate_clips
+    from calibration.dataset import load_dataset
+    from calibration.evaluation import choose_split, drawn_division, evaluate_clips, unknown_labels
     from calibration.event_scores import score_events, threshold_sweep
     from calibration.replay import replay_clips
     from calibration.splits import with_drawn_test
     from calibration.trade_off_plot import trade_off_svg
+    from edge_runtime.model_card import NONE
 
     if plot and plot.suffix.lower() != ".svg":
         raise click.BadParameter("the plot is an SVG. End its name in .svg.", param_hint="--plot")
-    clips, opened = load_clips(data, mirror), cli.open_model(model)
+    opened = cli.open_model(model)
+    clips, unlabelled = load_dataset(data, mirror, opened.card.labels)
     divided = with_drawn_test(clips, opened.card.test_clips)
     division = drawn_division(divided) if divided != clips else None
     with about(data):
         split, clips = choose_split(divided, split)
     if events or plot or any(clip.spans is not None for clip in clips):
+        unknown = unknown_labels(clips, (NONE, *opened.card.labels))
         replays, skipped = replay_clips(opened, clips)
         fired = score_events(replays, opened.card)
         fields, text = asdict(fired), printing.event_score_text(fired)
         if plot:
             write_whole(plot, trade_off_svg(threshold_sweep(replays, opened.card)).encode())
     else:
+        unknown = unknown_labels(clips, opened.card.labels)
         score, skipped = evaluate_clips(opened, clips)
         fields, text = asdict(score), printing.clip_score_text(score)
+    skipped = unlabelled + skipped
+    if unknown:
+        warning = f"{printing.unknown_labels_text(unknown, opened.card)} Those count as wrong."
+        click.echo(warning, err=True)
     text += f"\nSplit: {split}{f' ({division})' if division else ''}. Skipped: {len(skipped)}."
-    fields = {"split": split, "drawn": division, **fields, "skipped": skipped}
+    fields = {"split": split, "drawn": division, **fields}
+    fields |= {"skipped": skipped, "unknown_labels": list(unknown)}
     click.echo(json.dumps(fields) if as_json else text)
 
 
@@ -131,27 +140,31 @@ def calibrate(
     data: Path, model: Path | None, out: Path, false_per_hour: float, mirror: bool
 ) -> None:
     """Set a model's thresholds from recordings made in its room."""
-    from calibration.dataset import load_clips
-    from calibration.event_scores import score_events
-    from calibration.printing import calibration_text
+    from calibration.dataset import load_dataset
+    from calibration.evaluation import unknown_labels
+    from calibration.printing import calibration_text, unknown_labels_text
     from calibration.replay import replay_clips
     from calibration.splits import with_drawn_test
     from calibration.thresholds import calibrated, own_recordings
     from edge_runtime.model import with_card
+    from edge_runtime.model_card import NONE
 
     if out.exists():
         raise GestureError(f"{out}: it exists already. Choose a new name for --out.")
     opened = cli.open_model(model)
-    clips = load_clips(data, mirror)
+    clips, unlabelled = load_dataset(data, mirror, opened.card.labels)
     with about(data):
         clips = own_recordings(with_drawn_test(clips, opened.card.test_clips))
-    replays, _ = replay_clips(opened, clips)
-    cards = opened.card, calibrated(opened.card, replays, false_per_hour)
-    write_whole(out, with_card(opened.network, cards[1]))
-    click.echo(
-        calibration_text(cards, [score_events(replays, card) for card in cards], false_per_hour)
-    )
-    click.echo(f"Wrote {out}.")
+    if unknown := unknown_labels(clips, (NONE, *opened.card.labels)):
+        raise GestureError(
+            f"{unknown_labels_text(unknown, opened.card)} Use one of those, or none for a motion "
+            "that should not fire."
+        )
+    replays, unreadable = replay_clips(opened, clips)
+    card = calibrated(opened.card, replays, false_per_hour)
+    write_whole(out, with_card(opened.network, card))
+    click.echo(calibration_text(opened.card, card, replays, false_per_hour))
+    click.echo(f"Skipped: {len(unlabelled + unreadable)}. Wrote {out}.")
 
 
 @click.command()
@@ -160,8 +173,9 @@ def calibrate(
 def parity(run: Path, as_json: bool) -> None:
     """Compare a run's exports with the model that was trained.
 
-    Fails if an int8 file changes over 1% of the clear answers or any probability by over 0.3,
-    or if a float32 file changes any clear answer or any probability by over 0.02.
+    Fails if an int8 file is off by over 0.15 in a gesture's score or 0.3 in any probability, or if
+    it changes what clearly fires, or a clear answer, in over 1% of the clips. A float32 file may
+    be off by 0.02.
     """
     from calibration.parity import check_run
     from calibration.printing import parity_text

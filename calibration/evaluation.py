@@ -1,9 +1,9 @@
 """A model's accuracy on a data set's clips."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from calibration.dataset import Clip, name_key
+from calibration.clips import Clip, none_readable
 from calibration.scores import ClipScore, score_clips
 from calibration.splits import audience
 from edge_runtime.errors import GestureError, about
@@ -28,20 +28,23 @@ def drawn_division(clips: Sequence[Clip]) -> str:
     return f"drawn in training, of {audience(rest, test)}"
 
 
+def unknown_labels(clips: Sequence[Clip], known: Collection[str]) -> dict[str, Clip]:
+    """Each label that a model lacks, with a clip that has it."""
+    shown = {label: clip for clip in reversed(clips) for label in clip.labels()}
+    return {label: shown[label] for label in sorted(shown) if label not in known}
+
+
 def evaluate_clips(model: Model, clips: Sequence[Clip]) -> tuple[ClipScore, list[str]]:
     """The score on the clips that could be read, and a message for each that could not."""
-    spelling = {name_key(label): label for label in model.card.labels}
-    if unknown := sorted({clip.label for clip in clips if name_key(clip.label) not in spelling}):
-        log.warning("The model does not know %s. Those clips count as wrong.", ", ".join(unknown))
     truths, answers, problems = [], [], []
     for clip in clips:
         try:
             with about(clip):
                 answers.append(model.classify(clip.recording)[0])
-            truths.append(spelling.get(name_key(clip.label), clip.label))
+            truths.append(clip.label)
         except GestureError as problem:
             log.warning("Skipped %s", problem)
             problems.append(str(problem))
     if not truths:
-        raise GestureError("No clip could be read.")
+        raise none_readable(problems)
     return score_clips(truths, answers), problems

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -46,15 +46,16 @@ class EventScore:
     """The exact 95% Poisson interval."""
 
 
+def covers(span: Span, event: Event) -> bool:
+    """Whether `event` came in time to be about `span`."""
+    return span.start <= event.time <= span.end + GRACE_SECONDS
+
+
 def match(spans: Sequence[Span], events: Sequence[Event]) -> Matching:
     found: dict[Span, Event] = {}
     repeats, false = [], []
     for event in events:
-        fitting = [
-            span
-            for span in spans
-            if span.label == event.gesture and span.start <= event.time <= span.end + GRACE_SECONDS
-        ]
+        fitting = [span for span in spans if span.label == event.gesture and covers(span, event)]
         if waiting := [span for span in fitting if span not in found]:
             found[waiting[0]] = event
         elif fitting:
@@ -95,6 +96,22 @@ def score_events(replays: Sequence[Replay], card: ModelCard) -> EventScore:
         false_per_hour=false / hours,
         false_per_hour_interval=(low / hours, high / hours),
     )
+
+
+def disagreements(replays: Sequence[Replay], card: ModelCard) -> Iterator[str]:
+    """A sentence for each miss and each false event, which says where to look."""
+    for one in replays:
+        hits, _, false = match(one.spans, one.events(card))
+        found = {span for span, _ in hits}
+        for span in (span for span in one.spans if span not in found):
+            where = f"{one.name} at {span.start:.1f} s"
+            if other := next((event for event in false if covers(span, event)), None):
+                false.remove(other)
+                yield f"{where} is labelled {span.label}, but looks like {other.gesture}."
+            else:
+                yield f"{where} is labelled {span.label}, but that did not fire."
+        for event in false:
+            yield f"{one.name} at {event.time:.1f} s fired {event.gesture}, which is not labelled."
 
 
 def threshold_sweep(replays: Sequence[Replay], card: ModelCard) -> dict[float, EventScore]:

@@ -8,9 +8,12 @@ from importlib.util import find_spec
 import numpy as np
 
 from calibration.run_folder import FORMATS, PRECISIONS, RunFolder, Samples
+from edge_runtime.arrays import Floats
 from edge_runtime.chatter import chatter_hidden
 from edge_runtime.errors import GestureError
 from edge_runtime.model import Model
+from edge_runtime.model_card import ModelCard
+from edge_runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +26,17 @@ class Tolerance:
     """The share of windows that may get an answer that is not forgiven."""
     error: float
     """The most that any probability may differ."""
+    score_error: float
+    """The most that a score which fires events may differ."""
+    near_threshold: float
+    """A score may cross its threshold if the trainer's model put it within this of it."""
 
 
-# A GPU rounds float32 products to 10 bits, so even float32 exports differ a little.
-TOLERANCES = {"int8": Tolerance(0.15, 0.01, 0.3), "float32": Tolerance(0.02, 0.0, 0.02)}
+TOLERANCES = {
+    "int8": Tolerance(0.15, changed_share=0.01, error=0.3, score_error=0.15, near_threshold=0.1),
+    # A GPU rounds float32 products to 10 bits, so even float32 exports differ a little.
+    "float32": Tolerance(0.02, changed_share=0, error=0.02, score_error=0.02, near_threshold=0.02),
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,8 @@ class Row:
     largest_error: float
     bytes: int | None
     latency_ms: float | None
+    largest_score_error: float | None = None
+    """Of the scores that fire events. A model that only classifies clips has none."""
     failure: str | None = None
 
 
@@ -55,8 +67,19 @@ def compare(
     margins = expected.max(axis=1) - expected[np.arange(len(answers)), answers]
     changed = int((margins > tolerance.near_tie).sum())
     error = float(np.abs(outputs - samples.outputs).max())
+    score_error, crossed = _compare_firing(model.card, outputs, samples.outputs, tolerance)
     failure = None
-    if changed > tolerance.changed_share * len(answers):
+    if crossed > tolerance.changed_share * len(answers):
+        failure = (
+            f"it moves a clear score across its threshold in {crossed} of {len(answers)} windows, "
+            f"where {tolerance.changed_share:.0%} may cross"
+        )
+    elif score_error is not None and not score_error <= tolerance.score_error:
+        failure = (
+            f"a gesture's score is off by {score_error:.3f}, "
+            f"where {tolerance.score_error} is allowed"
+        )
+    elif changed > tolerance.changed_share * len(answers):
         failure = (
             f"it changes {changed} of {len(answers)} clear answers, "
             f"where {tolerance.changed_share:.0%} may change"
@@ -65,7 +88,26 @@ def compare(
         failure = f"a probability is off by {error:.3f}, where {tolerance.error} is allowed"
     accuracy, agreement = float((answers == samples.labels).mean()), float((margins == 0).mean())
     latency_ms = 1000 * float(np.median(seconds))
-    return Row(name, engine.name, accuracy, agreement, error, size_bytes, latency_ms, failure)
+    return Row(
+        name, engine.name, accuracy, agreement, error, size_bytes, latency_ms, score_error, failure
+    )
+
+
+def _compare_firing(
+    card: ModelCard, outputs: Floats, expected: Floats, tolerance: Tolerance
+) -> tuple[float | None, int]:
+    """The largest error of a gesture's score, and the windows in which a clear one changes sides.
+
+    A score is the gesture's probability times the probability that a gesture has just ended.
+    """
+    if not isinstance(card.settings, Settings):
+        return None, 0
+    gestures = [card.labels.index(gesture) for gesture in card.thresholds]
+    thresholds = np.array(list(card.thresholds.values()))
+    scores, wanted = (one[:, gestures] * one[:, -1:] for one in (outputs, expected))
+    clear = np.abs(wanted - thresholds) > tolerance.near_threshold
+    crossed = clear & ((scores >= thresholds) != (wanted >= thresholds))
+    return float(np.abs(scores - wanted).max()), int(crossed.any(axis=1).sum())
 
 
 def check_run(run: RunFolder) -> tuple[str, list[Row]]:

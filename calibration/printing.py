@@ -1,9 +1,11 @@
 """Scores and timings as text for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from calibration.event_scores import EventScore
+from calibration.clips import Clip
+from calibration.event_scores import EventScore, disagreements, score_events
 from calibration.parity import Row
+from calibration.replay import Replay
 from calibration.scores import ClipScore
 from calibration.text_table import text_table
 from calibration.thresholds import hours_needed
@@ -44,7 +46,7 @@ def event_score_text(score: EventScore) -> str:
 
 
 def parity_text(rows: Sequence[Row]) -> str:
-    header = "model", "ran on", "accuracy", "agreement", "largest error", "kB", "ms"
+    header = "model", "ran on", "accuracy", "agreement", "largest error", "in a score", "kB", "ms"
     cells = [
         (
             row.name,
@@ -52,6 +54,7 @@ def parity_text(rows: Sequence[Row]) -> str:
             f"{row.accuracy:.1%}",
             f"{row.agreement:.1%}",
             f"{row.largest_error:.4f}",
+            "-" if row.largest_score_error is None else f"{row.largest_score_error:.4f}",
             f"{row.bytes / 1000:.0f}" if row.bytes else "-",
             f"{row.latency_ms:.2f}",
         )
@@ -72,10 +75,18 @@ def timing_text(timing: Timing) -> str:
     )
 
 
+def unknown_labels_text(unknown: Mapping[str, Clip], card: ModelCard) -> str:
+    named = _first_few([f"{label!r} ({clip})" for label, clip in unknown.items()])
+    known = _first_few(list(card.thresholds))
+    return f"The model has no label {', '.join(named)}. It has {', '.join(known)}."
+
+
 def calibration_text(
-    cards: Sequence[ModelCard], scores: Sequence[EventScore], false_per_hour: float
+    before: ModelCard, after: ModelCard, replays: Sequence[Replay], false_per_hour: float
 ) -> str:
-    """Thresholds, misses and false events, before and after."""
+    """Thresholds, misses and false events, before and after, and what is still wrong."""
+    cards = before, after
+    scores = [score_events(replays, card) for card in cards]
     rows = [
         [f"threshold of {label}", *(f"{card.thresholds[label]:.2f}" for card in cards)]
         for label in cards[0].thresholds
@@ -85,12 +96,15 @@ def calibration_text(
         ["false events", *(str(score.false_events) for score in scores)],
         ["false events an hour", *(f"{score.false_per_hour:.1f}" for score in scores)],
     ]
-    notes = [
-        f"\n{label} is at the highest threshold, and will hardly ever fire. Train again with "
-        "these recordings."
-        for label, threshold in cards[1].thresholds.items()
-        if threshold >= 0.97
-    ]
+    notes = []
+    if scores[1].false_per_hour > false_per_hour:
+        notes.append(
+            f"\nThe false events are still above {false_per_hour:g} an hour, since higher "
+            "thresholds would miss real gestures. If the labels below are right, train again "
+            "with these recordings."
+        )
+    if wrong := list(disagreements(replays, after)):
+        notes += ["\nWatch these, and correct any label that is wrong:", *_first_few(wrong)]
     if (minutes := 60 * scores[1].hours) < (needed := 60 * hours_needed(false_per_hour)):
         notes.append(
             f"\n{minutes:.1f} minutes of recordings are too short to support {false_per_hour:g} "
@@ -98,3 +112,7 @@ def calibration_text(
             f"below {scores[1].false_per_hour_interval[1]:.0f}, so no threshold was lowered."
         )
     return "\n".join([text_table(["", "before", "after"], rows), *notes])
+
+
+def _first_few(items: list[str], most: int = 12) -> list[str]:
+    return items if len(items) <= most else [*items[:most], f"and {len(items) - most} more"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.dataset import Clip, Span, name_key
+from calibration.clips import Clip, Span, none_readable
 from edge_runtime.arrays import Image
 from edge_runtime.errors import GestureError, about
 from edge_runtime.model import Model
@@ -23,6 +23,7 @@ class Replay:
     seconds: float
     spans: tuple[Span, ...]
     moments: list[tuple[float, list[Look]]]
+    name: str = ""
 
     def events(self, card: ModelCard) -> list[Event]:
         spotter = Spotter(card)
@@ -46,22 +47,20 @@ def replay_clips(model: Model, clips: Sequence[Clip]) -> tuple[list[Replay], lis
     A trimmed clip is one gesture from its first frame to its last.
     """
     model.card.require_live()
-    spelling = {name_key(label): label for label in model.card.labels}
     replays, problems = [], []
     for clip in clips:
         try:
             with about(clip):
                 played = replay(model, clip.frames(), ())
+                if not played.seconds:
+                    raise GestureError("it has one frame or none. Check its start and end.")
         except GestureError as problem:
             log.warning("Skipped %s", problem)
             problems.append(str(problem))
             continue
+        clip.check_spans(played.seconds)
         whole = () if clip.label == NONE else (Span(clip.label, 0, played.seconds),)
-        spans = [
-            replace(span, label=spelling.get(name_key(span.label), span.label))
-            for span in clip.spans or whole
-        ]
-        replays.append(replace(played, spans=tuple(spans)))
+        replays.append(replace(played, spans=clip.spans or whole, name=str(clip)))
     if not replays:
-        raise GestureError("No clip could be read.")
+        raise none_readable(problems)
     return replays, problems

@@ -19,7 +19,7 @@ from edge_runtime.model import BUNDLED_MODEL, Model, with_card
 from edge_runtime.model_card import ModelCard
 from edge_runtime.settings import Settings
 from edge_runtime.spotter import Look
-from tests.helpers import SAMPLE, SAMPLE_GESTURES, gestures_in, ok, refused
+from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, gestures_in, ok, refused
 
 CARD = ModelCard(("a", "b"), Settings(), {"a": 0.6, "b": 0.6})
 
@@ -76,28 +76,80 @@ def test_eval_scores_a_labelled_stream_and_plots_it(tmp_path):
 
 
 def test_calibration_raises_only_what_fires_falsely_and_lowers_only_on_enough_evidence():
-    peaks = (5, 0.7, 0), (10, 0.8, 0), (20, 0, 0.5)
-    assert calibrated(CARD, [played(0.1, [("b", 19, 20)], *peaks)], 1).thresholds == {
-        "a": 0.81,
-        "b": 0.6,
-    }
-    assert calibrated(CARD, [played(4, [("b", 19, 20)], *peaks)], 0.8).thresholds == {
-        "a": 0.4,
-        "b": 0.4,
-    }
+    spans, peaks = (
+        [("b", 19, 20), ("a", 29, 30)],
+        [(5, 0.7, 0), (10, 0.8, 0), (20, 0, 0.5), (30, 1, 0)],
+    )
+    assert calibrated(CARD, [played(0.1, spans, *peaks)], 1).thresholds == {"a": 0.81, "b": 0.6}
+    assert calibrated(CARD, [played(4, spans, *peaks)], 0.8).thresholds == {"a": 0.4, "b": 0.4}
 
 
-def test_calibrate_writes_a_model_that_is_quiet_on_what_was_unwanted(tmp_path):
-    (tmp_path / "room.mp4").write_bytes(SAMPLE.read_bytes())
-    rows = SAMPLE.with_suffix(".csv").read_text().splitlines()
-    (tmp_path / "room.csv").write_text("\n".join(row for row in rows if "wave" not in row))
-    arguments = "calibrate", tmp_path, "--model", BUNDLED_MODEL, "--out", tmp_path / "new.tflite"
+@pytest.mark.parametrize(
+    ("takes", "false", "threshold"),
+    [
+        ([0.7] + [0.95] * 9, [0.72], 0.6),  # One miss for one false event gains nothing.
+        ([0.7] + [0.95] * 9, [0.72, 0.725], 0.73),
+        ([0.7], [0.725] * 5, 0.6),  # It would lose the gesture.
+        ([1.0], [0.655, 0.95], 0.66),
+        ([], [0.705, 0.8], 0.71),
+    ],
+)
+def test_calibration_weighs_misses_against_false_events(takes, false, threshold):
+    spans = [("a", 10 * k + 4, 10 * k + 5) for k in range(len(takes))]
+    peaks = [(10 * k + 5, score, 0) for k, score in enumerate(takes + false)]
+    assert calibrated(CARD, [played(0.1, spans, *peaks)], 1).thresholds["a"] == threshold
+
+
+@pytest.mark.parametrize("span", [("b", 4, 5), ("a", 40, 41)])
+def test_a_faint_take_with_the_wrong_label_or_time_does_not_raise_its_threshold(span):
+    assert calibrated(CARD, [played(0.1, [span], (5, 0.65, 0))], 1) == CARD
+
+
+@given(st.lists(st.tuples(st.sampled_from("ab-"), st.floats(0, 1), st.floats(0, 1)), max_size=12))
+def test_calibration_never_loses_a_gesture(moments):
+    spans = [
+        (label, 10 * k + 4, 10 * k + 5) for k, (label, *_) in enumerate(moments) if label != "-"
+    ]
+    peaks = [(10 * k + 5, *scores) for k, (_, *scores) in enumerate(moments)]
+    for replays in ([played(hours, spans, *peaks)] for hours in (0.1, 4)):
+        card = calibrated(CARD, replays, 1)
+        before, after = (score_events(replays, one).recall_by_gesture for one in (CARD, card))
+        assert all(after[gesture] >= 0.8 * before[gesture] - 1e-9 for gesture in before)
+        assert max(card.thresholds.values()) <= 0.9
+
+
+def room(folder, old="", new=""):
+    """The sample stream with a change in its table, and the arguments that calibrate on it."""
+    (folder / "room.mp4").write_bytes(SAMPLE.read_bytes())
+    (folder / "room.csv").write_text(SAMPLE.with_suffix(".csv").read_text().replace(old, new))
+    return "calibrate", folder, "--model", BUNDLED_MODEL, "--out", folder / "new.tflite"
+
+
+def test_calibrate_names_a_wrong_label_and_its_model_keeps_every_gesture(tmp_path):
+    arguments = room(tmp_path, "swipe_left", "Swipe right")
+    (tmp_path / "idle.mp4").touch()
     printed = ok(*arguments)
-    assert "too short to support" in printed
-    assert ["false", "events", "1", "0"] in [line.split() for line in printed.splitlines()]
+    assert "room.mp4 at 2.0 s is labelled swipe_right, but looks like swipe_left." in printed
+    assert all(words in printed for words in ("too short to", "still above 1 an", "Skipped: 1."))
     events = ok("run", "--source", SAMPLE, "--model", tmp_path / "new.tflite", "--json")
-    assert gestures_in(events) == SAMPLE_GESTURES[:4]
+    assert gestures_in(events) == SAMPLE_GESTURES
     assert "exists already" in refused(*arguments)
+
+
+def test_a_label_that_the_model_lacks_is_named(tmp_path):
+    assert f"'wav' ({tmp_path}/room.mp4)" in refused(*room(tmp_path, "wave", "wav"))
+    assert not (tmp_path / "new.tflite").exists()
+    (tmp_path / "idle.mp4").touch()
+    done = cli("eval", tmp_path, "--json")
+    assert "no label 'wav'" in done.stderr
+    score = json.loads(done.stdout)
+    assert (score["unknown_labels"], score["misses"], len(score["skipped"])) == (["wav"], 1, 1)
+
+
+def test_times_past_the_end_of_a_video_are_refused(tmp_path):
+    assert "wave from 17190 to 18990" in refused(*room(tmp_path, "17.19,18.99", "17190,18990"))
+    (tmp_path / "clips.csv").write_text("path,label,start,end\nroom.mp4,wave,17190,18990")
+    assert "room.mp4 from 17190 s" in refused("eval", tmp_path, "--events")
 
 
 def test_calibrate_never_tunes_on_a_clip_that_training_drew_for_testing(tmp_path):
