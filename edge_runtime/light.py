@@ -8,8 +8,8 @@ import numpy as np
 from edge_runtime.arrays import Floats, Image
 
 THUMBNAIL_SIDE = 64
-FAINTEST_BANDS = 0.01
-"""As a share of the brightness. Bands that swing by 5% measure about 0.03."""
+FAINTEST_BANDS = 0.008
+"""As a share of the brightness. Bands of 5% measure 0.03 if smooth, and 0.012 if narrow."""
 
 
 def light_problem(frame: Image) -> str | None:
@@ -36,9 +36,8 @@ def band_problem(thumbnails: Sequence[Floats]) -> str | None:
     if depth < FAINTEST_BANDS:
         return None
     return (
-        f"Bands of light roll through the picture, by about {depth:.0%} of its brightness. "
-        "A lamp flickers: set the camera's anti-flicker to your mains, 50 or 60 Hz, or turn a "
-        "dimmed LED fully up, or use another lamp."
+        "Bands of light roll through the picture, because a lamp flickers. Set the camera's "
+        "anti-flicker to your mains (50 or 60 Hz), turn a dimmed LED fully up, or use another lamp."
     )
 
 
@@ -51,7 +50,9 @@ def _band_depth(video: Floats) -> float:
         return 0.0
     change = np.where(lit, np.log((video + 1) / (usual + 1)), np.nan)[:, rows]
     of_row = np.nanmedian(change, axis=2, keepdims=True)
-    # The deviation over rows leaves out a change of exposure, which is the same in all of them.
-    depth = float(np.median(of_row.std(axis=1)))
+    # A change of exposure moves all rows alike, and a person only some. Bands visit every row.
+    exposure = np.clip(of_row, *np.percentile(of_row, (20, 80), axis=1, keepdims=True))
+    swings = np.median(np.abs(of_row - exposure.mean(axis=1, keepdims=True)), axis=0)
+    depth = float(np.percentile(swings, 25))
     within_rows = float(np.median(np.nanmedian(np.abs(change - of_row), axis=(1, 2))))
     return depth if depth > 2 * within_rows else 0.0

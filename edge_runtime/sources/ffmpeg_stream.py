@@ -20,6 +20,7 @@ KEYFRAME_SECONDS = 60.0
 """Nothing can be decoded before a keyframe, and some cameras send few in a quiet room."""
 MOST_BAD_PACKETS = 2000
 
+_LONG_PROBE = f"analyzeduration;{KEYFRAME_SECONDS * 1e6:.0f}", "probesize;64000000"
 _OPTIONS_VARIABLE = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 _environment_lock = threading.Lock()
 
@@ -27,13 +28,11 @@ _environment_lock = threading.Lock()
 @contextmanager
 def opened_stream(url: str, ca_file: Path | None) -> Iterator[cv2.VideoCapture]:
     """A capture, which may have failed to open."""
-    properties = [
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
-        *(cv2.CAP_PROP_N_THREADS, 1),  # Each further thread holds a frame back.
-    ]
-    with _environment_lock, _environment(_variables(ca_file)):
-        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, properties)
+    capture = _open(url, ca_file)
+    if capture.isOpened() and not capture.get(cv2.CAP_PROP_FRAME_WIDTH):
+        # Only a keyframe tells this stream's size, and OpenCV learns it at the start or never.
+        capture.release()
+        capture = _open(url, ca_file, *_LONG_PROBE)
     try:
         yield capture
     finally:
@@ -55,14 +54,25 @@ def decoded_frames(capture: cv2.VideoCapture) -> StampedFrames:
             failures += 1
 
 
-def _variables(ca_file: Path | None) -> dict[str, str | None]:
+def _open(url: str, ca_file: Path | None, *options: str) -> cv2.VideoCapture:
+    properties = [
+        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
+        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
+        *(cv2.CAP_PROP_N_THREADS, 1),  # Each further thread holds a frame back.
+    ]
+    with _environment_lock, _environment(_variables(ca_file, options)):
+        return cv2.VideoCapture(url, cv2.CAP_FFMPEG, properties)
+
+
+def _variables(ca_file: Path | None, further: tuple[str, ...]) -> dict[str, str | None]:
     """OpenCV takes FFmpeg's options only from the environment. The user's own come last and win."""
     options = [
         "rtsp_flags;prefer_tcp",  # UDP loses parts of frames on a busy network.
         "allowed_media_types;video",
         f"timeout;{ANSWER_SECONDS * 1e6:.0f}",
         "tls_verify;1",
-        ca_file and "ca_file;" + re.sub(r"[\\'|;]", r"\\\g<0>", str(ca_file)),
+        "ca_file;" + re.sub(r"[\\'|;]", r"\\\g<0>", str(ca_file)) if ca_file else None,
+        *further,
         os.environ.get(_OPTIONS_VARIABLE),
     ]
     # The wheel's OpenSSL looks for certificates in the folder where it was built.

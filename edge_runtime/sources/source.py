@@ -72,7 +72,7 @@ class Source:
             return f"camera {self.place}"
         return public_name(self.place) if is_url(self.place) else self.place
 
-    def frames(self, report: Report = lambda _: None, resumed: object = None) -> TimedFrames:
+    def frames(self, report: Report = lambda _: None) -> TimedFrames:
         """Corrected frames. Only a live source calls `report`."""
         with about(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:

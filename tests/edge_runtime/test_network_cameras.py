@@ -243,6 +243,13 @@ def test_a_quiet_room_with_rare_keyframes_starts_and_is_not_called_frozen(
     assert reports == [None]
 
 
+def test_a_stream_starts_though_only_a_distant_keyframe_tells_its_size(tmp_path):
+    whole = video(tmp_path / "whole.ts", "-t", 24, "-g", 300, "-sc_threshold", 0)
+    ffmpeg("-i", whole, "-ss", 2, "-c", "copy", "-copyinkf", tmp_path / "joined.ts")
+    with http_camera(transport_stream(tmp_path / "joined.ts")) as camera:
+        assert frames_of(camera.url)[0].shape == SHAPE
+
+
 def test_importing_leaves_the_hosts_environment_and_logging_alone():
     check = """
 import os, cv2
