@@ -17,6 +17,7 @@ from benchmarks.command import edge_gesture
 from benchmarks.teaching import as_json, listed
 from calibration.dataset import load_clips
 from calibration.run_folder import RunFolder
+from edge_runtime.classifier import classify
 from edge_runtime.clip_writer import write_clip
 from edge_runtime.model import Model
 from edge_runtime.sources import Recording
@@ -85,7 +86,7 @@ def _seconds_a_clip(model: Path, clips: list[Recording]) -> float:
     cv2.setNumThreads(1)
     for clip in clips:
         start = time.perf_counter()
-        opened.classify(clip)
+        classify(opened, clip)
         seconds.append(time.perf_counter() - start)
     os.sched_setaffinity(0, cores)
     return statistics.median(seconds)

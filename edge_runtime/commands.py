@@ -91,6 +91,7 @@ def classify(
     as_json: bool,
 ) -> None:
     """Name the gesture in each clip, a video or a folder of frames."""
+    from edge_runtime import classifier
     from edge_runtime.sources.recordings import Recording
 
     if depth and len(depth) != len(clips):
@@ -102,7 +103,7 @@ def classify(
             with about(clip):
                 if is_url(clip):
                     raise GestureError("this is an address, not a clip. Give it to `run --source`.")
-                label, confidence = opened.classify(recording)
+                label, confidence = classifier.classify(opened, recording)
         except GestureError as problem:
             log.error("Error: %s", problem)
             failed = True

@@ -65,11 +65,6 @@ class Model:
                 f"the model is damaged, or was not made by edge-gesture. {_REMEDY}"
             ) from error
 
-    def classify(self, recording: Recording) -> tuple[str, float]:
-        """The likeliest label for a whole clip, and its probability."""
-        probabilities = self.engine(self.inputs(recording))[: len(self.card.labels)]
-        return self.card.labels[probabilities.argmax()], float(probabilities.max())
-
     def inputs(self, recording: Recording) -> Inputs:
         settings = self.card.settings
         if isinstance(settings, Settings):

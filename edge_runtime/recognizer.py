@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
+from numbers import Real
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from edge_runtime.arrays import Image
+from edge_runtime.errors import GestureError
 from edge_runtime.features import analyse_clip, mosaics
 from edge_runtime.model import BUNDLED_MODEL, Model
 from edge_runtime.rules import Rules
@@ -19,6 +22,9 @@ class Recognizer:
 
     Only `gestures` fire, if they are given, and never within `cooldown_seconds` of each other.
     With a `wake` gesture, they fire only within `awake_seconds` of it or of the last event.
+
+    A gesture that lost frames never fires. Say `live` for a camera: its first frame may show the
+    middle of a motion, and any gap in its times is a loss.
     """
 
     def __init__(
@@ -29,49 +35,41 @@ class Recognizer:
         cooldown_seconds: float = 0.0,
         wake: str | None = None,
         awake_seconds: float = 5.0,
+        live: bool = False,
     ) -> None:
         self.model = model if isinstance(model, Model) else Model.open(model)
         known = self.model.card.thresholds
         self._rules = Rules(known, gestures, cooldown_seconds, wake, awake_seconds)
-        self._now = -math.inf
+        self._live = live
         self.reset()
 
     def push(self, frame: Image, seconds: float) -> list[Event]:
-        """Take a BGR uint8 frame of any size, and return the events that it completes.
+        """Take a uint8 frame of any size, and return the events that it completes.
 
-        `seconds` is on any steady clock. If that runs backwards, or the size of the frames
-        changes, the stream starts afresh.
+        The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
+        that runs backwards, the stream starts afresh.
         """
-        if getattr(frame, "dtype", None) != np.uint8 or frame.shape[2:] != (3,):
-            found = f"{frame.dtype} {frame.shape}" if hasattr(frame, "dtype") else repr(type(frame))
-            raise ValueError(f"Expected a BGR uint8 frame of shape (H, W, 3), not {found}.")
-        if not math.isfinite(seconds):
-            raise ValueError(f"Expected a time in seconds, not {seconds}.")
-        analyser = self.watcher.analyser
+        if not (isinstance(seconds, Real) and math.isfinite(seconds)):
+            raise GestureError(f"Expected a time in seconds, not {seconds!r}.")
         if seconds < self._now:
-            self._start_stream()
-        elif analyser and frame.shape != analyser.frame_shape:
             self.reset()
-            self.resume(seconds)
-        self._now = seconds
-        return self._judge(self.watcher.push(np.ascontiguousarray(frame), float(seconds)))
+        self._now = float(seconds)
+        return self._judge(self.watcher.push(_as_bgr(frame), self._now))
 
     def flush(self) -> list[Event]:
         """End the stream, and return the events that were waiting for it to settle."""
         events = self._judge(self.watcher.flush())
-        self._start_stream()
+        self.reset()
         return events
 
     def reset(self) -> None:
         """Forget the stream so far, and any gesture that was under way."""
+        self._now = -math.inf
+        self._rules.reset()
         self.spotter = Spotter(self.model.card)
-        self.watcher = Watcher(self.model, self.spotter.wants)
+        self.watcher = Watcher(self.model, self.spotter.wants, self._live)
         self.held_back: tuple[Event, str] | None = None
         """The latest event that a rule stopped, and why."""
-
-    def resume(self, seconds: float) -> None:
-        """Frames before `seconds` were lost, so drop any gesture that was under way by then."""
-        self._rules.resume(seconds)
 
     def events(self, frames: Iterable[tuple[Image, float]]) -> Iterator[Event]:
         """Push a whole source of timed frames, then flush."""
@@ -89,11 +87,6 @@ class Recognizer:
         self.model.engine(mosaics(track.window(0, seconds), settings)._asdict())
         list(self.events((frame, number / 2) for number, frame in enumerate(frames)))
 
-    def _start_stream(self) -> None:
-        self._now = -math.inf
-        self._rules.reset()
-        self.reset()
-
     def _judge(self, moments: Moments) -> list[Event]:
         events = []
         for seconds, looks in moments:
@@ -103,3 +96,14 @@ class Recognizer:
                 else:
                     events.append(event)
         return events
+
+
+def _as_bgr(frame: Image) -> Image:
+    channels = frame.shape[2:] if isinstance(frame, np.ndarray) and frame.ndim > 1 else None
+    if channels not in ((), (1,), (3,), (4,)) or frame.dtype != np.uint8 or not frame.size:
+        found = f"{frame.dtype} {frame.shape}" if hasattr(frame, "dtype") else type(frame).__name__
+        raise GestureError(f"Expected a grey or BGR uint8 frame, such as (H, W, 3), not {found}.")
+    if channels == (3,):
+        return np.ascontiguousarray(frame)
+    conversion = cv2.COLOR_BGRA2BGR if channels == (4,) else cv2.COLOR_GRAY2BGR
+    return np.asarray(cv2.cvtColor(frame, conversion))

@@ -6,9 +6,6 @@ from collections.abc import Collection
 from edge_runtime.errors import GestureError
 from edge_runtime.spotter import Event
 
-UNDER_WAY_SECONDS = 0.5
-"""Motion this soon after lost frames may be the tail of another, or a backlog played too fast."""
-
 
 def check_gestures(names: Collection[str], known: Collection[str]) -> None:
     for name in names:
@@ -32,15 +29,10 @@ class Rules:
         self.reset()
 
     def reset(self) -> None:
-        self._cool_from = self._awake_until = self._whole_from = -math.inf
-
-    def resume(self, seconds: float) -> None:
-        self._whole_from = seconds + UNDER_WAY_SECONDS
+        self._cool_from = self._awake_until = -math.inf
 
     def objection(self, event: Event) -> str | None:
         """Why `event` is held back, or None if it gets through."""
-        if event.start < self._whole_from:
-            return "it was under way when the picture came back"
         if event.gesture == self._wake:
             self._awake_until = event.time + self._awake_seconds
             return "it is the wake gesture"

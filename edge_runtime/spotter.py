@@ -37,6 +37,8 @@ class Look(NamedTuple):
     scores: Floats
     """For each label, the probability that it was shown and has just ended."""
     activity: Activity
+    whole_from: float = -math.inf
+    """Motion that began before this may have lost frames, and so look like another gesture."""
 
 
 class Spotter:
@@ -63,14 +65,15 @@ class Spotter:
             self._used_until = float(looks[0].activity.times[-1])
             return None
         self._held = None
-        for latest, moved in fresh:
+        for latest, moved, whole_from in fresh:
             scores = _steadied(latest, before)
             best = int((scores - self._thresholds).argmax())
             if scores[best] >= self._thresholds[best]:
                 start = max(moved.time_at(0.02), self._used_until)
                 end = max(moved.time_at(0.98), start)
                 self._held, self._used_until = best, float(moved.times[-1])
-                return Event(self._card.labels[best], float(scores[best]), start, end, now)
+                event = Event(self._card.labels[best], float(scores[best]), start, end, now)
+                return event if start >= whole_from else None
         return None
 
     def _is_fresh(self, activity: Activity) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from edge_runtime.arrays import Image
 from edge_runtime.features import Analyser, mosaics
 from edge_runtime.features.activity import Activity, activity
+from edge_runtime.gaps import LONGEST_GAP_SECONDS, GapDetector, has_jumped
 from edge_runtime.model import Model
 from edge_runtime.spotter import Look
 
@@ -13,29 +14,37 @@ HOP_SECONDS = 0.2
 """How often the network looks at the window while something moves."""
 SETTLE_SECONDS = 0.5
 """How long it keeps looking once everything is still."""
-LONGEST_GAP_SECONDS = 1.5
-"""Frames further apart than this have no flow between them."""
+UNDER_WAY_SECONDS = 0.5
+"""Motion this soon after lost frames may be the tail of another, or a backlog played too fast."""
 
 Moments = Iterator[tuple[float, list[Look]]]
 """Times, each with a look at every mover that was worth one."""
 
 
 class Watcher:
-    def __init__(self, model: Model, wanted: Callable[[Activity], bool]) -> None:
+    """A `live` stream is joined midway, and never skips frames just because they are alike."""
+
+    def __init__(
+        self, model: Model, wanted: Callable[[Activity], bool], live: bool = False
+    ) -> None:
         self._model, self._wanted, self._settings = model, wanted, model.card.require_live()
+        self._live, self._gaps = live, GapDetector()
         self.analyser: Analyser | None = None
-        self._now = self._last_motion = -math.inf
+        self._now = self._last_motion = self._whole_from = -math.inf
         self._next_look = math.inf
 
     def push(self, frame: Image, seconds: float) -> Moments:
         """The looks that are due by this frame. `seconds` must not run backwards."""
-        # A source may skip frames while the scene is still. Those looks come first.
+        if self._follows_loss(frame, seconds):
+            self._whole_from, self._next_look = seconds + UNDER_WAY_SECONDS, math.inf
+            self.analyser = None
+            yield seconds, []
+        # A recording may skip frames while the scene is still. Those looks come first.
         yield from self._look_until(seconds - HOP_SECONDS / 2)
-        gap, self._now = seconds - self._now, seconds
-        if self.analyser is None:
+        step, self._now = seconds - self._now, seconds
+        if self.analyser is None or step > LONGEST_GAP_SECONDS:
             self.analyser = Analyser(frame.shape, self._settings)
-        if gap > LONGEST_GAP_SECONDS:
-            self.analyser.restart(frame, seconds)
+            self.analyser.push(frame, seconds)
         elif self.analyser.push(frame, seconds) is not None:
             self._last_motion = seconds
             self._next_look = min(self._next_look, seconds + HOP_SECONDS)
@@ -45,6 +54,14 @@ class Watcher:
     def flush(self) -> Moments:
         """The looks that would follow if the scene now stayed still."""
         return self._look_until(math.inf)
+
+    def _follows_loss(self, frame: Image, seconds: float) -> bool:
+        gap, analyser = self._gaps.is_gap(seconds), self.analyser
+        if analyser is None:
+            return self._live
+        if frame.shape != analyser.frame_shape:
+            return True
+        return gap and (self._live or has_jumped(analyser.latest_picture, analyser.shrunk(frame)))
 
     def _look_until(self, seconds: float) -> Moments:
         while self._next_look < seconds:
@@ -61,5 +78,5 @@ class Watcher:
             moved = activity(window)
             if moved.total > card.least_motion and self._wanted(moved):
                 outputs = self._model.engine(mosaics(window, self._settings)._asdict())
-                looks.append(Look(outputs[:-1] * outputs[-1], moved))
+                looks.append(Look(outputs[:-1] * outputs[-1], moved, self._whole_from))
         return end, looks

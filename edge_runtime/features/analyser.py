@@ -48,10 +48,15 @@ class Analyser:
         self._written += 1
         return row
 
-    def restart(self, frame: Image, seconds: float) -> None:
-        """Forget the frames so far, and begin with this one."""
-        self._written, self._due = 0, -math.inf
-        self.push(frame, seconds)
+    @property
+    def latest_picture(self) -> Image:
+        return np.asarray(self.track.pictures[(self._written - 1) % len(self.track.times)])
+
+    def shrunk(self, frame: Image) -> Image:
+        """`frame` as the track would keep it."""
+        picture = np.empty_like(self.latest_picture)
+        self._stage.shrinker.shrink(frame, picture, np.empty(self._stage.flow_shape, np.uint8))
+        return picture
 
     def window(self, end: float) -> Window:
         """The model's window of the stream, closing at `end`."""
@@ -102,7 +107,7 @@ class _Stage:
         )
         self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
         self._gate = Gate(frame_shape, self.flow_shape)
-        self._shrinker = Shrinker(frame_shape, self.picture_shape)
+        self.shrinker = Shrinker(frame_shape, self.picture_shape)
         self._solver = FlowSolver(self.flow_shape, settings.flow)
         self._before, self._now = np.zeros((2, height, width), np.uint8)
         self._flow = np.zeros((height, width, 2), np.float32)
@@ -113,7 +118,7 @@ class _Stage:
         if not (box[2] or first):
             return False
         self._before, self._now = self._now, self._before
-        self._shrinker.shrink(frame, track.pictures[row], self._now)
+        self.shrinker.shrink(frame, track.pictures[row], self._now)
         if first or upheaval:
             track.flows[row] = track.motion[row] = 0
         else:

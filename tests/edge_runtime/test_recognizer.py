@@ -74,10 +74,9 @@ def test_changes_of_size_and_jumps_of_the_clock_fire_nothing(sample):
 @pytest.mark.parametrize("backlog", [0, 15, 45])
 def test_after_an_outage_neither_half_a_motion_nor_a_backlog_is_a_gesture(sample, backlog):
     """The hand rises, swipes left and drops. A backlog arrives eight times too fast."""
-    recognizer, fired = Recognizer(), set()
+    recognizer, fired = Recognizer(live=True), set()
     times = np.cumsum(np.where(np.arange(70) < backlog, 1 / 120, 1 / 15))
     for first in range(8, 52, 2):
-        recognizer.resume(times[0])
         frames = (sample[8 + (first + k) % 44][0] for k in range(70))
         fired |= {event.gesture for event in recognizer.events(zip(frames, times, strict=True))}
     assert fired == {"swipe_left"}
@@ -98,7 +97,55 @@ def test_rules(sample):
         Recognizer(wake="flap")
 
 
-@pytest.mark.parametrize("frame", [None, np.zeros((48, 64), np.uint8), np.zeros((48, 64, 3))])
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize("lost", [5, 12, 27])
+def test_lost_frames_never_make_a_wrong_event(sample, lost, live):
+    """The hand rises, swipes left and drops, and the gap falls on each part in turn."""
+    heard = [
+        said([*sample[:first], *sample[first + lost : 56]], live=live) for first in range(4, 44, 2)
+    ]
+    assert all(one in ([], ["swipe_left"]) for one in heard)
+    assert [] in heard
+
+
+def test_a_recording_that_skips_still_frames_keeps_its_gestures(sample):
+    """The figure holds still for 2 s between its gestures, and those frames are left out."""
+    stops = np.array([3.2, 8.0, 13.5, 16.3])
+    assert said((frame, at + 2 * (at > stops).sum()) for frame, at in sample) == SAMPLE_GESTURES
+
+
+def test_a_gesture_may_begin_with_the_first_frame_after_skipped_ones(sample):
+    frames = [(sample[29][0], number / 15) for number in range(10)] + sample[29:56]
+    assert said(frames) == ["swipe_left"]
+    assert said(frames, live=True) == []
+
+
+def test_no_event_from_before_an_outage_fires_after_it(sample):
+    first = next(Recognizer().events(sample))
+    before = [one for one in sample if one[1] < first.time - 0.02]
+    assert said([*before, (before[-1][0], 60.0)], live=True) == []
+
+
+def test_times_in_milliseconds_are_named(sample):
+    with pytest.raises(GestureError, match="milliseconds"):
+        said((frame, 1000 * at) for frame, at in sample)
+
+
+@pytest.mark.parametrize("conversion", [cv2.COLOR_BGR2GRAY, cv2.COLOR_BGR2BGRA])
+def test_grey_and_four_channel_frames_give_the_same_gestures(sample, conversion):
+    assert said((cv2.cvtColor(frame, conversion), at) for frame, at in sample) == SAMPLE_GESTURES
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [None, np.zeros((48, 64, 2), np.uint8), np.zeros((48, 64, 3)), np.zeros((0, 0), np.uint8)],
+)
 def test_a_wrong_frame_is_explained(frame):
-    with pytest.raises(ValueError, match="BGR uint8"):
+    with pytest.raises(GestureError, match="BGR uint8"):
         Recognizer().push(frame, 0)
+
+
+@pytest.mark.parametrize("seconds", [None, "1.5", np.nan])
+def test_a_wrong_time_is_explained(sample, seconds):
+    with pytest.raises(GestureError, match="time in seconds"):
+        Recognizer().push(sample[0][0], seconds)
