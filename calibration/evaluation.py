@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from calibration.clips import Clip, none_readable
 from calibration.scores import ClipScore, score_clips
 from calibration.splits import audience
+from edge_runtime.classifier import classify
 from edge_runtime.errors import GestureError, about
 from edge_runtime.model import Model
 
@@ -40,7 +41,7 @@ def evaluate_clips(model: Model, clips: Sequence[Clip]) -> tuple[ClipScore, list
     for clip in clips:
         try:
             with about(clip):
-                answers.append(model.classify(clip.recording)[0])
+                answers.append(classify(model, clip.recording)[0])
             truths.append(clip.label)
         except GestureError as problem:
             log.warning("Skipped %s", problem)
