@@ -40,7 +40,8 @@ def stream(_):
 def video(path, *options):
     """A still picture with pixels twice as wide as they are tall."""
     still = "trim=end_frame=1,loop=-1:1,scale=160:240,setdar=4/3"
-    ffmpeg("-i", SAMPLE, "-vf", still, "-t", 4, "-bf", 0, "-g", 5, *options, path)
+    codec = "mjpeg" if path.suffix == ".jpg" else "libx264"
+    ffmpeg("-i", SAMPLE, "-vf", still, "-c:v", codec, "-t", 4, "-bf", 0, "-g", 5, *options, path)
     return path
 
 
@@ -243,6 +244,7 @@ def test_a_quiet_room_with_rare_keyframes_starts_and_is_not_called_frozen(
     assert reports == [None]
 
 
+@pytest.mark.skipif(cv2.__version__.startswith("4.11."), reason="it ignores capture options")
 def test_a_stream_starts_though_only_a_distant_keyframe_tells_its_size(tmp_path):
     whole = video(tmp_path / "whole.ts", "-t", 24, "-g", 300, "-sc_threshold", 0)
     ffmpeg("-i", whole, "-ss", 2, "-c", "copy", "-copyinkf", tmp_path / "joined.ts")
