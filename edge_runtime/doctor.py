@@ -86,11 +86,11 @@ class Doctor:
     def broker(self) -> str:
         assert self._config.mqtt
         require_extra("mqtt", "paho")
-        from edge_runtime.outputs.mqtt import Broker
+        from edge_runtime.outputs.broker import Broker
 
         with closing(Broker(self._config.mqtt)) as broker:
             if not broker.start():
-                raise GestureError(f"{broker.name} does not answer. Start it, or correct mqtt.url.")
+                raise GestureError(f"{broker.name}: {broker.trouble}")
         return f"{broker.name} accepts us"
 
     def _require_frames(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from edge_runtime.arrays import Floats, Inputs
-from edge_runtime.errors import GestureError
+from edge_runtime.errors import GestureError, TransientError
 
 _PROVIDERS = {
     "cpu": "CPUExecutionProvider",
@@ -40,7 +40,7 @@ def _import(module: str) -> Any:
         return importlib.import_module(module)
     except Exception as error:  # A wheel built for another numpy or libc fails in many ways.
         package, cause = module.partition(".")[0], str(error).strip().partition("\n")[0]
-        raise GestureError(
+        raise TransientError(
             f"{package} is installed, but does not load ({cause or type(error).__name__}). "
             "Reinstall it, in a build that suits this system, its Python and its numpy."
         ) from error
@@ -98,7 +98,7 @@ class OnnxEngine:
             network, options, [(wanted, settings)], enable_fallback=0
         )
         if self._session.get_providers()[0] != wanted:
-            raise GestureError(f"the {provider} engine did not start. {_JETSON_FIX}")
+            raise TransientError(f"the {provider} engine did not start. {_JETSON_FIX}")
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, inputs: Inputs) -> Floats:

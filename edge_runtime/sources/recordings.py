@@ -72,6 +72,8 @@ def read_recording(
             if origin is None:
                 origin = seconds if seconds - start < NOTICEABLE_SECONDS else start
             yield frame, seconds - origin
+    if origin is None and start:
+        raise GestureError(f"it has no frames from {start:g} s on. Give start and end in seconds.")
 
 
 def mirrored(frames: Iterable[tuple[Image, float]]) -> TimedFrames:

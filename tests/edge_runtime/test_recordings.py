@@ -270,3 +270,8 @@ def test_names_with_two_readings_are_refused(tmp_path):
         (tmp_path / f"{name}.jpg").touch()
     with pytest.raises(GestureError, match=r"whether 1\.2\.jpg or 1\.15\.jpg comes first"):
         frame_files(tmp_path)
+
+
+def test_a_trim_past_the_end_is_named():
+    with pytest.raises(GestureError, match="from 1200 s on"):
+        list(read_recording(SAMPLE, 1200, 2800))
