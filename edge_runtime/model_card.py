@@ -8,7 +8,9 @@ from typing import Any
 from edge_runtime.errors import GestureError
 from edge_runtime.settings import PRESETS, AnySettings, Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FORMAT_1 = {"steady_rate": False, "removes_bands": False, "fine_flow_share": 0.0, "recency": 0.0}
+"""What an `edge` model of format 1 has for the settings that its file does not name."""
 NONE = "none"
 """The label that means "no command"."""
 
@@ -55,6 +57,8 @@ class ModelCard:
                 f"{FORMAT_VERSION}. Upgrade edge-gesture."
             )
         changes = dict(fields["settings"])
+        if fields["format"] == 1 and changes["preset"] == "edge":
+            changes |= _FORMAT_1
         settings = PRESETS[changes.pop("preset")].changed(changes)
         labels, thresholds = tuple(fields["labels"]), dict(fields["thresholds"])
         test_clips = tuple(fields.get("test_clips", ()))

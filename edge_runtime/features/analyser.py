@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from edge_runtime.arrays import Box, Image
+from edge_runtime.arrays import Box, Floats, Image
 from edge_runtime.errors import GestureError
 from edge_runtime.features.gate import Gate
-from edge_runtime.features.motion import store_motion
+from edge_runtime.features.motion import pool_motion, store_motion
 from edge_runtime.features.shrink import Shrinker
 from edge_runtime.features.track import CELL, Track, Window
 from edge_runtime.flow import FlowSolver
-from edge_runtime.settings import Settings
+from edge_runtime.settings import FlowSettings, Settings
 
 EARLIEST = 0.8
 """A frame is analysed once this much of the analysis rate's period has passed."""
@@ -40,7 +41,10 @@ class Analyser:
         """The track's row for this frame, or None if the frame is too soon or shows nothing new."""
         if seconds < self._due:
             return None
-        self._due = seconds + EARLIEST / self._settings.frames_per_second
+        period = 1 / self._settings.frames_per_second
+        # Time lost to a late frame is made up, or 20 frames a second would be thinned to 10.
+        owed = min(seconds - self._due - (1 - EARLIEST) * period, period / 2)
+        self._due = seconds + EARLIEST * period - (owed if self._settings.steady_rate else 0)
         row = self._written % len(self.track.times)
         if not self._stage.analyse(frame, self.track, row, first=not self._written):
             return None
@@ -106,28 +110,50 @@ class _Stage:
             CELL * round(side * settings.flow_pixels / short / CELL) for side in frame_shape[:2]
         )
         self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
-        self._gate = Gate(frame_shape, self.flow_shape)
+        self._gate = Gate(frame_shape, self.flow_shape, settings.removes_bands)
         self.shrinker = Shrinker(frame_shape, self.picture_shape)
-        self._solver = FlowSolver(self.flow_shape, settings.flow)
+        self._coarse, self._fine = (
+            _Flow(shape, settings.flow) for shape in (self.flow_shape, self.picture_shape)
+        )
+        self._largest_fine_box = settings.fine_flow_share * height * width
         self._before, self._now = np.zeros((2, height, width), np.uint8)
-        self._flow = np.zeros((height, width, 2), np.float32)
-        self._speeds = np.zeros(width, np.float32)
+        self._scratch = Track.blank(1, (0, 0), self.picture_shape)
 
     def analyse(self, frame: Image, track: Track, row: int, first: bool) -> bool:
-        box, gain, upheaval = self._gate.look(frame)
+        box, upheaval = self._gate.look(frame)
         if not (box[2] or first):
             return False
         self._before, self._now = self._now, self._before
         self.shrinker.shrink(frame, track.pictures[row], self._now)
+        gains, out = self._gate.gains, (track.flows[row], track.motion[row])
         if first or upheaval:
             track.flows[row] = track.motion[row] = 0
+        elif box[2] * box[3] > self._largest_fine_box:
+            self._coarse.store(self._before, self._now, box, gains, *out)
         else:
-            self._flow_into(track, row, box, gain)
+            pair = track.pictures[row - 1], track.pictures[row]
+            fine = self._scratch.flows[0], self._scratch.motion[0]
+            doubled = 2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3]
+            self._fine.store(*pair, doubled, gains.repeat(2), *fine)
+            pool_motion(*fine, box, *out)
         return True
 
-    def _flow_into(self, track: Track, row: int, box: Box, gain: float) -> None:
-        pair = self._before, self._now
-        self._solver.solve(*pair, box, self._flow, gain)
-        store_motion(
-            *pair, box, gain, self._flow, track.flows[row], track.motion[row], self._speeds
-        )
+
+class _Flow:
+    """The solver for pictures of one size, and its scratch space."""
+
+    def __init__(self, shape: tuple[int, int], settings: FlowSettings) -> None:
+        self._solver = FlowSolver(shape, settings)
+        self._flow, self._speeds = np.zeros((*shape, 2), np.float32), np.zeros(shape[1], np.float32)
+
+    def store(
+        self,
+        first: Image,
+        second: Image,
+        box: Box,
+        gains: Floats,
+        stored: NDArray[np.int16],
+        cells: Floats,
+    ) -> None:
+        self._solver.solve(first, second, box, self._flow, gains)
+        store_motion(first, second, box, gains, self._flow, stored, cells, self._speeds)

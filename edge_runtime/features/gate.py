@@ -5,6 +5,7 @@ from numpy import float32, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.arrays import Box, Floats, Image
+from edge_runtime.features.exposure import binned_median, exposure_gain, find_bands
 from edge_runtime.features.track import CELL
 from edge_runtime.jit import kernel
 
@@ -21,25 +22,33 @@ SMALLEST_BOX_CELLS = 8
 
 
 class Gate:
-    """Compares each frame with the last one that it let through, so slow motion adds up."""
+    """Compares each frame with the last one that it let through, so slow motion adds up.
 
-    def __init__(self, frame_shape: tuple[int, ...], flow_shape: tuple[int, int]) -> None:
+    It reads one pixel for each flow pixel, and keeps strips: the mean of each row of each cell.
+    """
+
+    def __init__(
+        self, frame_shape: tuple[int, ...], flow_shape: tuple[int, int], removes_bands: bool
+    ) -> None:
         rows, columns = (
             ((np.arange(count) + 0.5) * size / count).astype(np.uintp)
             for size, count in zip(frame_shape, flow_shape, strict=False)
         )
-        cells = flow_shape[0] // CELL, flow_shape[1] // CELL
+        height, width = flow_shape[0], flow_shape[1] // CELL
+        self.gains = np.ones(height, np.float32)
+        """How much brighter the light makes each row than in the frame let through before."""
         self._state = (
             rows,
             columns * uintp(3),
-            np.zeros(cells, np.float32),
-            np.zeros(cells, np.float32),
-            np.zeros(cells[0] * cells[1], np.float32),
+            np.zeros((2, height, width), np.float32),
+            np.zeros((3, height // CELL, width), np.float32),
             np.zeros(512, np.int32),
+            removes_bands,
+            self.gains,
         )
 
-    def look(self, frame: Image) -> tuple[Box, float, bool]:
-        """The box that changed, the exposure's gain, and whether the whole scene changed.
+    def look(self, frame: Image) -> tuple[Box, bool]:
+        """The box that changed, and whether the whole scene changed.
 
         The box is in flow pixels, and its height is 0 if nothing changed.
         """
@@ -51,23 +60,22 @@ def _look(
     frame: Image,
     rows: NDArray[np.uintp],
     offsets: NDArray[np.uintp],
-    cells: Floats,
-    reference: Floats,
-    values: Floats,
+    strips: Floats,
+    planes: Floats,
     counts: NDArray[np.int32],
-) -> tuple[Box, float, bool]:
-    _average_cells(frame, rows, offsets, cells)
-    gain = _exposure_gain(cells.ravel(), reference.ravel(), values, counts)
-    height, width = cells.shape
-    changes = values.reshape(cells.shape)
-    for y in range(height):
-        for x in range(width):
-            # A blown-out cell stays white whatever the exposure does.
-            blown = min(cells[y, x], reference[y, x]) > 235
-            changes[y, x] = 0 if blown else abs(cells[y, x] - min(gain * reference[y, x], 255))
-    noise = _median(values, 32.0, counts)
-    threshold = min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
+    removes_bands: bool,
+    gains: Floats,
+) -> tuple[Box, bool]:
+    cells, reference, changes = planes[0], planes[1], planes[2]
+    _average(frame, rows, offsets, strips[0], cells)
+    gain = exposure_gain(cells.ravel(), reference.ravel(), changes.ravel(), counts)
+    gains[:] = gain
+    threshold = _compare(cells, reference, strips[1], gains, changes, counts)
+    suspect = changes.max() > threshold or threshold == MOST_CHANGE
+    if removes_bands and suspect and find_bands(strips[0], strips[1], gain, gains):
+        threshold = _compare(cells, reference, strips[1], gains, changes, counts)
 
+    height, width = cells.shape
     top, left, bottom, right, changed = height, width, 0, 0, 0
     for y in range(height):
         for x in range(width):
@@ -76,55 +84,63 @@ def _look(
                 top, left = min(top, y), min(left, x)
                 bottom, right = max(bottom, y + 1), max(right, x + 1)
     if not bottom:
-        return (0, 0, 0, 0), gain, False
-    for y in range(height):
-        for x in range(width):
-            reference[y, x] = cells[y, x]
+        return (0, 0, 0, 0), False
+
+    _copy(cells.ravel(), reference.ravel())
+    _copy(strips[0].ravel(), strips[1].ravel())
     (top, tall), (left, wide) = _widen(top, bottom, height), _widen(left, right, width)
     box = top * CELL, left * CELL, tall * CELL, wide * CELL
-    return box, gain, changed > UPHEAVAL_SHARE * cells.size
+    return box, changed > UPHEAVAL_SHARE * cells.size
 
 
 @kernel
-def _average_cells(
-    frame: Image, rows: NDArray[np.uintp], offsets: NDArray[np.uintp], cells: Floats
+def _average(
+    frame: Image, rows: NDArray[np.uintp], offsets: NDArray[np.uintp], strips: Floats, cells: Floats
 ) -> None:
-    """The mean grey level of each cell, from one frame pixel for each of its flow pixels."""
+    """The mean grey level of each strip and of each cell."""
     lines = frame.reshape(len(frame), -1)
     cells[:] = 0
     for y in range(len(rows)):
-        line, sums = lines[rows[y]], cells[y // CELL]
+        line, means, sums = lines[rows[y]], strips[y], cells[y // CELL]
         for cell in range(len(sums)):
             total = 0
             for k in range(CELL):
                 blue = offsets[uintp(cell * CELL + k)]
                 total += int(line[blue]) + 2 * int(line[blue + uintp(1)])
                 total += int(line[blue + uintp(2)])
+            means[cell] = float32(total) / float32(4 * CELL)
             sums[cell] += float32(total) / float32(4 * CELL * CELL)
 
 
 @kernel
-def _exposure_gain(now: Floats, before: Floats, ratios: Floats, counts: NDArray[np.int32]) -> float:
-    """The median ratio of the well-exposed cells, or 1 if they are too few to be the room."""
-    found = 0
-    for i in range(len(now)):
-        if min(now[i], before[i]) > 12 and max(now[i], before[i]) < 240:
-            ratios[found] = now[i] / before[i]
-            found += 1
-    return _median(ratios[:found], 256.0, counts) if 3 * found > len(now) else 1.0
+def _compare(
+    cells: Floats,
+    reference: Floats,
+    strips: Floats,
+    gains: Floats,
+    changes: Floats,
+    counts: NDArray[np.int32],
+) -> float:
+    """Fill `changes` with what the light does not explain, and return the level of noise in it."""
+    for y in range(len(cells)):
+        now, before, change = cells[y], reference[y], changes[y]
+        change[:] = 0
+        for row in range(CELL * y, CELL * y + CELL):
+            share, means = gains[row] / float32(CELL), strips[row]
+            for x in range(len(change)):
+                change[x] += share * means[x]
+        for x in range(len(change)):
+            # A blown-out cell stays white whatever the exposure does.
+            blown = min(now[x], before[x]) > 235
+            change[x] = 0 if blown else abs(now[x] - min(change[x], float32(255)))
+    noise = binned_median(changes.ravel(), 32.0, counts)
+    return min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
 
 
 @kernel
-def _median(values: Floats, bins_per_unit: float, counts: NDArray[np.int32]) -> float:
-    """The median of values that are not negative, to the nearest bin of a histogram."""
-    counts[:] = 0
-    for value in values:
-        counts[min(int(value * bins_per_unit + 0.5), len(counts) - 1)] += 1
-    seen, bin = counts[0], 0
-    while 2 * seen < len(values):
-        bin += 1
-        seen += counts[bin]
-    return bin / bins_per_unit
+def _copy(source: Floats, target: Floats) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
 
 
 @kernel

@@ -10,6 +10,15 @@ LONGEST_STEP_SECONDS = 0.2
 
 
 @kernel
+def faded(amounts: Floats, times: Seconds, recency: float) -> Floats:
+    """`amounts`, with older motion counting for less, so that the latest gets more keyframes."""
+    out = amounts.copy()
+    for k in range(len(out)):
+        out[k] *= np.exp(-recency * (times[-1] - times[k]))
+    return out
+
+
+@kernel
 def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
     """Where the running total of `amounts` reaches each of `shares`, which rise from 0 to 1.
 

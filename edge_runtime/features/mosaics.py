@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from edge_runtime.arrays import Image, Mosaic, Seconds
 from edge_runtime.features import tiles
 from edge_runtime.features.crop import find_crop, motion_inside
-from edge_runtime.features.keyframes import equal_motion_cuts, span_timings
+from edge_runtime.features.keyframes import equal_motion_cuts, faded, span_timings
 from edge_runtime.features.track import Track, Window
 from edge_runtime.jit import kernel
 from edge_runtime.settings import Settings
@@ -44,7 +44,7 @@ def mosaic_shapes(settings: Settings) -> dict[str, tuple[int, int, int]]:
 
 def mosaics(window: Window, settings: Settings, variation: Variation | None = None) -> Mosaics:
     out = Mosaics(*(np.empty(shape, np.int8) for shape in mosaic_shapes(settings).values()))
-    _draw(*window, *(variation or _plain(settings.keyframes)), *out)
+    _draw(*window, *(variation or _plain(settings.keyframes)), settings.recency, *out)
     return out
 
 
@@ -62,6 +62,7 @@ def _draw(
     reframe: Seconds,
     shares: Seconds,
     tempo: float,
+    recency: float,
     appearance: Mosaic,
     motion: Mosaic,
 ) -> None:
@@ -70,8 +71,9 @@ def _draw(
     placement[0, 2] += crop.x
     placement[1, 2] += crop.y
     amounts = motion_inside(track.motion, rows, crop)
-    cuts = equal_motion_cuts(amounts, shares)
-    timings = tempo * span_timings(amounts, track.times[rows], cuts, end)
+    times = track.times[rows]
+    cuts = equal_motion_cuts(faded(amounts, times, recency), shares)
+    timings = tempo * span_timings(amounts, times, cuts, end)
     tiles.draw_appearance(track.pictures, rows, cuts, placement, appearance)
     tiles.draw_motion(track.flows, rows, cuts, timings, placement, motion)
 

@@ -17,7 +17,7 @@ def store_motion(
     first: Image,
     second: Image,
     box: Box,
-    gain: float,
+    gains: Floats,
     flow: Floats,
     stored: NDArray[np.int16],
     cells: Floats,
@@ -35,10 +35,29 @@ def store_motion(
         if (y - top) % CELL == 0:
             speeds[:] = 0
         source, target = flow[y].reshape(-1)[2 * left :], stored[y].reshape(-1)[2 * left :]
-        _weigh_row(first[y, left:], second[y, left:], float32(gain), source, target, speeds[:width])
+        _weigh_row(first[y, left:], second[y, left:], gains[y], source, target, speeds[:width])
         if (y - top) % CELL == CELL - 1:
             for x in range(width):
                 cells[y // CELL, uintp((left + x) // CELL)] += speeds[x]
+
+
+@kernel
+def pool_motion(
+    fine: NDArray[np.int16], fine_cells: Floats, box: Box, stored: NDArray[np.int16], cells: Floats
+) -> None:
+    """Halve what `store_motion` wrote at twice the size. `box` is in the halved pixels."""
+    top, left, height, width = box
+    stored.reshape(-1)[:] = 0
+    for y in range(top, top + height):
+        for x in range(left, left + width):
+            for axis in range(2):
+                upper = int(fine[2 * y, 2 * x, axis]) + fine[2 * y, 2 * x + 1, axis]
+                lower = int(fine[2 * y + 1, 2 * x, axis]) + fine[2 * y + 1, 2 * x + 1, axis]
+                stored[y, x, axis] = (upper + lower + 4) >> 3
+    cells[:] = 0
+    for y in range(len(fine_cells)):
+        for x in range(fine_cells.shape[1]):
+            cells[y // 2, x // 2] += fine_cells[y, x] / 8
 
 
 @kernel

@@ -59,12 +59,12 @@ def mirror_margin(plane: Floats, grid: Grid) -> None:
 
 
 @kernel
-def load(image: Image, top: int, left: int, gain: float, plane: Floats, grid: Grid) -> None:
-    """Fill `plane` with `gain` times the part of `image` whose corner is at `top`, `left`."""
+def load(image: Image, top: int, left: int, gains: Floats, plane: Floats, grid: Grid) -> None:
+    """Fill `plane` with the part of `image` from `top`, `left` on, each row times its gain."""
     for y in range(grid.height):
-        start = row_start(grid, y)
+        start, gain = row_start(grid, y), gains[top + y]
         for x in range(uintp(grid.width)):
-            plane[start + x] = float32(gain) * float32(image[uintp(top + y), uintp(left) + x])
+            plane[start + x] = gain * float32(image[uintp(top + y), uintp(left) + x])
     mirror_margin(plane, grid)
 
 

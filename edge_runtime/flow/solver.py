@@ -24,6 +24,7 @@ class FlowSolver:
             raise ValueError(f"Pictures must be at least {margin} pixels a side, not {shape}.")
         size = (shape[0] + 2 * margin) * (shape[1] + 2 * margin)
         taps, bound = stencil.smoothing_taps(settings.order, settings.radius)
+        self._even = np.ones(shape[0], np.float32)
         self._state = (
             np.zeros((settings.levels, 2, size), np.float32),
             np.zeros((8, size), np.float32),
@@ -34,12 +35,15 @@ class FlowSolver:
             (settings.warps, settings.coarse_warps, settings.median_reach),
         )
 
-    def solve(self, first: Image, second: Image, box: Box, out: Floats, gain: float = 1.0) -> None:
+    def solve(
+        self, first: Image, second: Image, box: Box, out: Floats, gains: Floats | None = None
+    ) -> None:
         """Write the flow within `box` to that part of `out`, (H, W, 2).
 
-        `gain` is how much brighter the exposure of `second` is.
+        `gains` is how much brighter the light makes each row of `second`.
         """
-        _solve(first, second, box, gain, out, *self._state)
+        even = self._even
+        _solve(first, second, box, (even if gains is None else gains, even), out, *self._state)
 
 
 def fractional_flow(previous: Image, current: Image, settings: FlowSettings = _DEFAULTS) -> Floats:
@@ -72,7 +76,7 @@ def _solve(
     first: Image,
     second: Image,
     box: Box,
-    gain: float,
+    gains: tuple[Floats, Floats],
     out: Floats,
     pyramid: Floats,
     work: Floats,
@@ -91,8 +95,8 @@ def _solve(
         coarsest -= 1
 
     grid = planes.grid_at(height, width, 0, margin)
-    planes.load(first, top, left, gain, pyramid[0, 0], grid)
-    planes.load(second, top, left, 1.0, pyramid[0, 1], grid)
+    planes.load(first, top, left, gains[0], pyramid[0, 0], grid)
+    planes.load(second, top, left, gains[1], pyramid[0, 1], grid)
     for level in range(1, coarsest + 1):
         finer, grid = grid, planes.grid_at(height, width, level, margin)
         for picture in range(2):
