@@ -6,7 +6,7 @@ Nothing is flipped or played backwards, and turns are slight: a swipe keeps its 
 import numpy as np
 
 from edge_runtime.arrays import Floats
-from edge_runtime.features import Window, mosaics
+from edge_runtime.features import Mosaics, Window, mosaics
 from edge_runtime.features.mosaics import Variation
 from edge_runtime.settings import Settings
 
@@ -17,7 +17,11 @@ def augmented(
     window: Window, settings: Settings, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """The window's two mosaics, a little different each time."""
-    drawn = mosaics(window, settings, random_variation(settings.keyframes, random))
+    return jittered(mosaics(window, settings, random_variation(settings.keyframes, random)), random)
+
+
+def jittered(drawn: Mosaics, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Mosaics with another contrast and speed, and perhaps a part hidden."""
     appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)
     contrast, vigour = np.exp(random.normal(0, 0.18, 2))
     # A hand may as well be darker than its background as lighter.

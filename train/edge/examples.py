@@ -60,7 +60,9 @@ class Example:
     def lesson(self, window_seconds: float, random: np.random.Generator) -> Lesson:
         spans = self.source.clip.spans
         if spans is not None:
-            end = self._near_span(random) if self.span else self._while_moving(random)
+            end = (
+                self._near_span(window_seconds, random) if self.span else self._while_moving(random)
+            )
             return _stream_lesson(spans, end - window_seconds * random.uniform(0.85, 1.15), end)
         if self.label == NONE and (
             self.source.seconds > 2 * window_seconds or random.random() < 0.5
@@ -83,14 +85,14 @@ class Example:
             return Lesson(0, moved.time_at(random.uniform(0.1, 0.7)) - 1e-3, None, False)
         return Lesson(moved.time_at(random.uniform(0.5, 0.9)), end, None, False)
 
-    def _near_span(self, random: np.random.Generator) -> float:
+    def _near_span(self, window_seconds: float, random: np.random.Generator) -> float:
         assert self.span
         kind, known = random.random(), self.span.known or self.span.end
         if kind < 0.65:
             return random.uniform(known + DUE[0], self.span.end + DUE[1])
         if kind < 0.87:
             return random.uniform(self.span.start - 0.2, known + TOO_EARLY)
-        return self.span.end + TOO_LATE + random.uniform(0, 0.9)
+        return self.span.end + TOO_LATE + random.uniform(0, 0.55 * window_seconds)
 
     def _while_moving(self, random: np.random.Generator) -> float:
         """A time at which `run` would look, likelier where more is moving."""

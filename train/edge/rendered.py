@@ -13,7 +13,7 @@ from train.edge.tracks import Analysed
 from train.render.recipes import Recipe
 
 FIRST_TAKES = 48
-FAINTEST_GESTURE = 0.011
+FAINTEST_GESTURE = 0.012
 """A take whose gesture shows less is drawn again. It would teach firing at any flicker."""
 NEAR_GESTURE_SHARE = 0.7
 """How many windows of a take with a gesture are cut around that gesture."""

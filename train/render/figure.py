@@ -128,6 +128,7 @@ def _add_legs(out: _Capsules, hips: Points, facing: Seconds, poses: Poses, build
         hip = hips + facing @ (side * 0.08, -0.05, 0)
         foot = hip + facing[:, :, 2] * side * poses["stride"][:, None]
         foot[:, 1] = -SPINE - THIGH - SHIN - 0.04 + np.maximum(side * poses["knee"], 0)
+        foot += facing[:, :, 0] * max(side, 0) * poses["splay"][:, None]
         knee, foot = _bend_limb(hip, foot, THIGH, SHIN, facing @ (0.2 * side, 0, 1))
         out.add(hip, knee, (0.085 * build.girth, 0.06), Material.TROUSERS)
         out.add(knee, foot, (0.06, 0.045), Material.TROUSERS)

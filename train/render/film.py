@@ -10,12 +10,12 @@ from edge_runtime.sources import TimedFrames
 from train.render import rooms
 from train.render.actor import Actor
 from train.render.habits import BYSTANDER_HABITS, HABITS
-from train.render.lens import Lens, usual_distance
+from train.render.lens import PALM, Lens, usual_distance
 from train.render.raster import FAR, draw_capsules
 from train.render.sensor import DepthSensor, Sensor
 from train.render.takes import Take, habit_take
 
-EXPOSURES = 4
+EXPOSURES = 3
 """Instants drawn within one frame, for motion blur."""
 
 
@@ -33,9 +33,11 @@ class Shot:
 def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
     aspect = 4 / 3 if shot.plain or random.random() < 0.7 else 16 / 9
     shape = shot.height, 2 * round(shot.height * aspect / 2)
+    if take.close_up and random.random() < 0.4:
+        shape = shape[1], shape[0]
     fps = shot.fps or random.choice([10, 12, 15, 15, 15, 15])
     times = np.arange(0, take.script.seconds, 1 / fps)
-    depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.17
+    depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.12
     distance = shot.distance or (
         random.uniform(2, 3.4)
         if depth_only
@@ -47,8 +49,16 @@ def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
 
     actor = Actor(take, instants, random, shot.plain)
     lens = Lens.drawn(shape, distance, random, shot.plain)
-    while not all(lens.shows_hand(actor.arms, instants, span) for span in take.spans):
-        lens = Lens.drawn(shape, 1.02 * lens.distance, random, shot.plain)
+    if take.close_up:
+        palms = actor.arms[:, PALM, 3:6]
+        lens = lens.aimed_at(palms[palms[:, 1] >= np.median(palms[:, 1])], random)
+        if random.random() < 0.7:
+            actor.trunk = actor.trunk[:, :0]
+    # A hand may sweep out of the picture.
+    share = 0.75 if shot.plain else random.choice([0.5, 0.75])
+    while not all(lens.shows_hand(actor.arms, instants, span, share) for span in take.spans):
+        again = Lens.drawn(shape, 1.02 * lens.distance, random, shot.plain)
+        lens = lens.further() if take.close_up else again
     stage = _Stage(actor, lens, random)
     if not shot.plain:
         stage.furnish(take, instants, alone=depth_only)
@@ -78,7 +88,7 @@ class _Stage:
 
     def furnish(self, take: Take, instants: Seconds, alone: bool) -> None:
         random, shape = self._random, self._lens.shape
-        if not alone and random.random() < 0.2:
+        if not (alone or take.close_up) and random.random() < 0.12:
             other = _bystander(take, instants, self._lens, random)
             self._bystanders = [(other, self._lens.project(np.hstack([other.trunk, other.arms])))]
         self._wall, self._light = rooms.room(shape, random), _light(random)

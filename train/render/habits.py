@@ -2,8 +2,20 @@
 
 from typing import NamedTuple
 
-from train.render.poses import FIST, GRIP, IN_LINE, LEVEL, LOOSE, OPEN, POINTING, RAISED, UPRIGHT
-from train.render.script import Step, arc, both, by, move, rock, swing
+from train.render.poses import (
+    ANY_SHAPE,
+    FIST,
+    GRIP,
+    IN_LINE,
+    LEVEL,
+    LOOSE,
+    OPEN,
+    POINTING,
+    RAISED,
+    TWO_FINGERS,
+    UPRIGHT,
+)
+from train.render.script import Changes, Step, arc, both, by, move, other, rock, swing
 
 
 class Habit(NamedTuple):
@@ -119,8 +131,97 @@ _WITH_BODY = (
                 knee=swing(0.03, 0.1, 90), forward=swing(0.03, 0.22, 180),
                 other_forward=swing(0.03, 0.22)),), 4, travels=True),
 )
+
+# Talk stays below the chest, and mostly turns the palms up.
+_LOW: Changes = {
+    "out": (-0.02, 0.46), "up": (-0.46, -0.24), "forward": (0.15, 0.4), "pitch": (50, 100),
+    "roll": (60, 190), "yaw": (-45, 60), "follow": (0, 0.7), "spread": (0, 1),
+}
+_LOW_SWEEP = move((0.25, 0.9), _LOW, nod=arc(-8, 8), glance=by(-15, 15))
+_LOW_PAIR = move((0.25, 0.8), _LOW, other(_LOW), lean=arc(-4, 4))
+_OPENING = both(move((0.25, 0.9), OPEN, out=(0.3, 0.55), up=(-0.4, 0), pitch=(30, 90),
+                     roll=(90, 190), yaw=(10, 70)))
+_CHOP = rock((0.14, 0.35), (2, 6), up=swing(0.015, 0.06, 90), pitch=swing(5, 25, -90))
+_TALK = (
+    Habit((_AT_CHEST, _LOW_SWEEP, _LOW_SWEEP, _BEAT, _LOW_SWEEP, _LOW_SWEEP), 3),
+    Habit((_LOW_PAIR, _LOW_PAIR, _BEAT, _LOW_PAIR, both(_LOW_SWEEP), _LOW_PAIR), 3),
+    Habit((both(_TOGETHER), _OPENING, _PAUSE, both(_TOGETHER), _LOW_SWEEP), 2),
+    Habit((_AT_CHEST, _CHOP, _LOW_SWEEP, _CHOP, _BEAT), 1.5),
+    Habit((_OPENING, _PAUSE)),
+)
+
+# Hands that shape words in front of the body.
+_IN_FRONT: Changes = {
+    **ANY_SHAPE, "out": (-0.02, 0.22), "up": (-0.36, 0.02), "forward": (0.14, 0.36),
+    "pitch": (0, 100), "tilt": (-60, 10), "yaw": (-60, 10), "roll": (0, 190), "follow": (0, 0.5),
+    "elbow": (0, 0.6),
+}
+_SMALL: Changes = {
+    **ANY_SHAPE, "out": by(-0.08, 0.08), "up": by(-0.1, 0.1), "forward": by(-0.08, 0.1),
+    "roll": by(-70, 70), "pitch": by(-25, 25),
+}
+_SIGN, _SIGN_PAIR = move((0.25, 0.7), _SMALL), move((0.25, 0.7), _SMALL, other(_SMALL))
+_BOTH_IN_FRONT = move((0.35, 0.8), _IN_FRONT, other(_IN_FRONT))
+_TAPS = rock((0.12, 0.3), (2, 6), forward=swing(0, 0.05), up=swing(0, 0.05), roll=swing(0, 40))
+_ROUNDS = rock((0.18, 0.4), (3, 6), out=swing(0.02, 0.08), up=swing(0.03, 0.08, 90))
+_RUBS = rock((0.14, 0.35), (3, 6), out=swing(0.02, 0.08), yaw=swing(0, 15))
+_WIDE: Changes = {"out": by(-0.2, 0.25), "up": by(-0.25, 0.25), "pitch": by(-50, 50)}
+_SIGNS = (
+    Habit((_BOTH_IN_FRONT, _SIGN_PAIR, _SIGN, _PAUSE), 2),
+    Habit((_BOTH_IN_FRONT, _TAPS, _BOTH_IN_FRONT), 1.5),
+    Habit((_BOTH_IN_FRONT, move((0.25, 0.8), _WIDE), _SIGN), 2),
+    Habit((_BOTH_IN_FRONT, _RUBS), 1.5),
+    Habit((both(move((0.35, 0.8), _IN_FRONT)), both(move((0.25, 0.8), _WIDE)), both(_SIGN)), 2),
+    Habit((both(move((0.35, 0.8), _IN_FRONT)), both(_ROUNDS))),
+    Habit((both(move((0.35, 0.8), OPEN, UPRIGHT, RAISED)), both(_RUBS)), 0.7),
+    Habit((move((0.35, 0.8), _IN_FRONT), _SIGN, _TAPS), 1.5),
+    Habit((move((0.35, 0.8), _IN_FRONT), _ROUNDS), 0.7),
+    Habit((move((0.35, 0.8), _AT_FACE.changes, ANY_SHAPE), _TAPS, _SIGN), 2),
+    Habit((move((0.35, 0.8), _AT_FACE.changes, ANY_SHAPE), _PAUSE,
+           move((0.3, 0.8), ANY_SHAPE, out=(0.05, 0.25), up=(-0.3, -0.05), forward=(0.25, 0.4),
+                pitch=(20, 90))), 1.5),
+)
+
+_POINT: Changes = {
+    "out": (0, 0.26), "up": (-0.18, 0.08), "forward": (0.2, 0.38), "tilt": (-35, 15),
+    "pitch": (0, 50),
+}
+_WANDER = move((0.35, 1.0), _POINT)
+_CLICK = move((0.2, 0.45), index=arc(0.3, 0.7), forward=arc(0, 0.04))
+_POINTING_ABOUT = tuple(
+    Habit((move(_REACH, shape, UPRIGHT, _POINT), _WANDER, _WANDER, between, _WANDER, _WANDER), 1.2)
+    for shape in (POINTING, TWO_FINGERS) for between in (_WANDER, _CLICK)
+)
+
+_CHORES = (
+    # Pointing to one side with the whole arm, and across the body.
+    Habit((move((0.45, 1.2), POINTING, IN_LINE, out=(0.6, 0.76), up=(-0.15, 0.15),
+                forward=(0, 0.2), elbow=(0.2, 0.8)), move((0.4, 1.5))), 1.5),
+    Habit((move((0.45, 1.2), OPEN, IN_LINE, up=(-0.15, 0.15), forward=(0, 0.2), out=(0.6, 0.76)),
+           move((0.4, 1.5))), 1.5),
+    Habit((move((0.5, 1.2), POINTING, IN_LINE, out=(-0.25, -0.05), up=(-0.2, 0.05),
+                forward=(0.15, 0.35), elbow=(0.4, 1)), move((0.4, 1.5))), 0.7),
+    # Throwing, taking off a cap, and looking at a telephone.
+    Habit((move(_REACH, FIST, UPRIGHT, out=(0.15, 0.35), up=(0.05, 0.3), forward=(-0.08, 0.12),
+                elbow=(0.4, 1)),
+           move((0.25, 0.6), LOOSE, out=(0.05, 0.35), up=(-0.2, 0.15), forward=(0.4, 0.52),
+                pitch=(50, 110), bend=arc(0, 10))), 1.2),
+    Habit((move(_REACH, GRIP, IN_LINE, out=(0.02, 0.14), up=(0.2, 0.32), forward=(0.05, 0.2),
+                elbow=(0.4, 1)), _PAUSE,
+           move(_REACH, out=(0.1, 0.35), up=(-0.4, -0.1), forward=(0.15, 0.35))), 1.2, True),
+    Habit((move(_REACH, GRIP, IN_LINE, out=(0.2, 0.6), up=(-0.5, -0.25), forward=(0.1, 0.4),
+                glance=(-45, 0), nod=(5, 25)),
+           move(_REACH, out=(0, 0.16), up=(-0.3, -0.05), forward=(0.2, 0.32), roll=(130, 190),
+                glance=(-5, 5)), _PAUSE), 1.5, True),
+    # Kicking forward, and to the side, with the arms out for balance.
+    Habit((move((0.6, 1.4), knee=arc(0.3, 0.7), stride=arc(0.3, 0.7), bend=arc(-15, 0),
+                out=arc(0, 0.2), other_out=arc(0, 0.2), up=arc(0, 0.3)), _PAUSE)),
+    Habit((move((0.6, 1.4), knee=arc(0.3, 0.7), splay=arc(0.4, 0.8), lean=arc(-25, 25),
+                out=arc(0, 0.25), other_out=arc(0, 0.25), up=arc(0, 0.3)), _PAUSE), 1.2),
+)
 # fmt: on
 
-HABITS = (*_WITH_HANDS, *_WITH_BODY)
+HABITS = (*_WITH_HANDS, *_WITH_BODY, *_TALK, *_SIGNS, *_POINTING_ABOUT, *_CHORES)
+BEFORE_A_GESTURE = (*_WITH_HANDS[:8], *_POINTING_ABOUT, *_POINTING_ABOUT)
 BYSTANDER_HABITS = (*_WITH_BODY[:5], _WITH_HANDS[0], _WITH_HANDS[3])
 """Those of someone else in the room, who must not draw the eye from a gesture."""

@@ -1,13 +1,13 @@
 """Where the camera stands, and how the figure falls on its picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.dataset import Span
 from edge_runtime.arrays import Floats, Seconds
 
-_PALM = -1
+PALM = -1
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,17 @@ class Lens:
         aim = np.array([aside, height, 0], np.float32)
         return cls(shape, shape[0] * distance / covered, distance, aim, axes)
 
+    def aimed_at(self, palms: Floats, random: np.random.Generator) -> "Lens":
+        """Close enough to a hand, (T, 3), for it to fill much of the picture."""
+        covered = random.uniform(0.22, 0.55)
+        stray = random.normal((0, -0.03, 0), 0.1) * covered
+        distance = covered * random.uniform(1.1, 1.8)
+        aim = np.asarray(np.median(palms, axis=0) + stray, np.float32)
+        return replace(self, focal=min(self.shape) * distance / covered, distance=distance, aim=aim)
+
+    def further(self) -> "Lens":
+        return replace(self, distance=1.05 * self.distance)
+
     def project(self, capsules: Floats) -> Floats:
         """`capsules` with each end as a column, a row and a distance."""
         seen = capsules.copy()
@@ -54,13 +65,13 @@ class Lens:
             seen[..., end + 2] = away
         return seen
 
-    def shows_hand(self, arms: Floats, instants: Seconds, span: Span) -> bool:
-        """Whether the hand is in the picture for most of its way through `span`."""
+    def shows_hand(self, arms: Floats, instants: Seconds, span: Span, share: float) -> bool:
+        """Whether the hand is in the picture for `share` of its way through `span`."""
         during = (instants > span.start - 0.1) & (instants < span.end + 0.1)
-        x, y, away = self.project(arms[during, _PALM])[:, 3:6].T
+        x, y, away = self.project(arms[during, PALM])[:, 3:6].T
         inside = (np.abs(x / self.shape[1] - 0.5) < 0.5) & (np.abs(y / self.shape[0] - 0.47) < 0.45)
         travel = np.hypot(np.gradient(x), np.gradient(y)) + 0.3
-        return bool(away.min() > 0.22 and travel[inside].sum() > 0.75 * travel.sum())
+        return bool(away.min() > 0.22 and travel[inside].sum() > share * travel.sum())
 
 
 def usual_distance(farthest: float, gestures: bool, random: np.random.Generator) -> float:
@@ -68,7 +79,8 @@ def usual_distance(farthest: float, gestures: bool, random: np.random.Generator)
 
     Someone who gives no command may be so near that a face, or so far that a body, is hand-sized.
     """
-    if not gestures and random.random() < 0.25:
-        return random.uniform(0.35, 0.55) if random.random() < 0.5 else random.uniform(3.0, 5.0)
-    near = random.random() < 0.6
-    return random.uniform(0.55, 1.0) if near else random.uniform(1.0, min(farthest, 3.4))
+    if not gestures and random.random() < 0.1:
+        return random.uniform(0.35, 0.55)
+    if farthest < 2 or random.random() < 0.42:
+        return random.uniform(0.5, min(farthest, 1.1))
+    return float(np.exp(random.uniform(np.log(1.1), np.log(farthest))))

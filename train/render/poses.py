@@ -14,6 +14,8 @@ LOOSE: Changes = {"spread": (0, 0.5)} | dict.fromkeys(FINGERS, (0.15, 0.5))
 FIST = hand("ooooo", (0, 0.1))
 GRIP = hand("(((((", (0, 0.2))
 POINTING = hand("o|ooo")
+TWO_FINGERS = hand("(||oo", (0, 0.4))
+ANY_SHAPE: Changes = {"spread": (0, 1)} | dict.fromkeys(FINGERS, (-0.05, 1.0))
 
 UPRIGHT: Changes = {
     "pitch": (-10, 25), "tilt": (-18, 18), "yaw": (-10, 10), "roll": (-15, 35), "follow": (0, 0.3)
@@ -44,3 +46,5 @@ ON_DESK: Changes = {
 }  # fmt: skip
 CLEAR_OF_BODY: Changes = {"forward": arc(0.05, 0.22), "out": arc(-0.04, 0.12)}
 """An arm swings from the shoulder, so a hand is not lifted or dropped in a straight line."""
+STRAIGHT_ARM: Changes = {"out": arc(0.1, 0.24)}
+"""A hand far out to the side goes up and down on the arc of the whole arm."""

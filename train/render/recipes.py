@@ -16,7 +16,7 @@ from train.render.script import Motion
 from train.render.takes import Take, choose, gesture_take, habit_take, motionless_take
 from train.render.vocabulary import VOCABULARY
 
-CUT_SHARE, MOTIONLESS_SHARE = 0.1, 0.06
+CUT_SHARE, MOTIONLESS_SHARE = 0.06, 0.04
 """Of the takes of habits, how many cut to another scene, and how many are of keeping still."""
 
 
@@ -36,7 +36,8 @@ class RenderedClip(Clip):
         for take in self.takes:
             for frame, seconds in film(take, Shot(), random):
                 size = size or frame.shape[1::-1]
-                yield np.asarray(cv2.resize(frame, size)), offset + seconds
+                fitted = frame if frame.shape[1::-1] == size else cv2.resize(frame, size)
+                yield np.asarray(fitted), offset + seconds
             offset += seconds + 0.07
 
 
@@ -85,5 +86,5 @@ class Recipe:
 
 WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
 """What the pretrained weights learn from."""
-COMMANDS = Recipe(gestures=0.47, near_misses=0.11)
+COMMANDS = Recipe(gestures=0.46, near_misses=0.12)
 """What the bundled model learns from."""

@@ -11,7 +11,7 @@ between the shoulders and mean the same on either side:
     thumb ... little   each finger's curl, from 0 to 1; `spread` is how far they fan out
 
 The body has x, y, z, `bend` forward, `lean` sideways and `turn`; the head `nod`, `glance` and
-`mouth`; the legs `stride` and `knee`. A name that starts with `other_` is the other arm's.
+`mouth`; the legs `stride`, `knee` and `splay`. A name that starts with `other_` is the other arm's.
 """
 
 from collections.abc import Callable, Mapping
@@ -36,7 +36,7 @@ ARM = (
     "spread",
     *FINGERS,
 )
-BODY = ("x", "y", "z", "bend", "lean", "turn", "nod", "glance", "mouth", "stride", "knee")
+BODY = ("x", "y", "z", "bend", "lean", "turn", "nod", "glance", "mouth", "stride", "knee", "splay")
 CHANNELS = (*ARM, *(f"other_{name}" for name in ARM), *BODY)
 
 Range = tuple[float, float]
@@ -91,6 +91,11 @@ def both(step: Step) -> Step:
     return Step(step.seconds, step.changes, step.swings, both_arms=True)
 
 
+def other(changes: Changes) -> Changes:
+    """The same changes for the other arm, which draws its own values."""
+    return {f"other_{name}": change for name, change in changes.items()}
+
+
 @dataclass(frozen=True)
 class Motion:
     label: str
@@ -102,8 +107,10 @@ class Motion:
     known_after_swings: int = 0
     """For a motion that may go on and on: the swings after which it counts."""
     weight: float = 1.0
-    farthest: float = 4.0
+    farthest: float = 6.5
     """The distance in metres beyond which it is too small to see."""
+    waits: bool = False
+    """Whether the hand always rests in place first. Without that it would only be a lift."""
 
 
 Curve = Callable[[Seconds], Seconds]
@@ -119,6 +126,8 @@ class Script:
         self.seconds = 0.0
         self.fluency = random.uniform(0, 0.35)
         """The share of a step that overlaps the one before."""
+        self.tempo = 1.0
+        """How much longer than written the next steps take."""
         self.swing_seconds = 0.0
         self._last_seconds = 0.0
         self._terms: list[tuple[str, float, float, float, Curve]] = []
@@ -126,7 +135,8 @@ class Script:
     def play(self, step: Step, seconds: Range | None = None) -> tuple[float, float]:
         """Add `step`, at another speed if `seconds` is given, and return its start and end."""
         swings = int(self.random.integers(step.swings[0], step.swings[1] + 1))
-        self.swing_seconds = self.random.uniform(*(seconds or step.seconds))
+        drawn = np.exp(self.random.uniform(*np.log(seconds or step.seconds)))
+        self.swing_seconds = self.tempo * float(drawn)
         length = swings * self.swing_seconds
         start = self.seconds - self.fluency * min(self.swing_seconds, self._last_seconds)
         self._add(step, start, length, swings)

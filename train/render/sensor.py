@@ -39,6 +39,10 @@ class Sensor:
         self._switched = np.exp(random.normal(0, 0.25) + uneven, dtype=np.float32)
         self._shake = random.uniform(0.3, 2.5) if shakes else 0.0
         self._wobble = random.uniform(1, 12, (2, 2)), random.uniform(0, 6, (2, 2))
+        pans, banded, pumps = (random.random(3) < (0.05, 0.08, 0.1)) & (not plain)
+        self._pan = pans * random.normal(0, 5, 2)
+        self._bands = banded * random.uniform(0.02, 0.12), *random.uniform((1, -4), (7, 4))
+        self._pump = pumps * random.uniform(0.02, 0.12), random.uniform(2, 12)
         if plain:
             self._target, self._chase, self._noise, self._soft = 115.0, 0.0, 1.0, 0.0
         self._bars = int(shape[1] * random.uniform(0.05, 0.14)) if barred else 0
@@ -46,8 +50,9 @@ class Sensor:
     def expose(self, scene: Floats, _depth: Floats, seconds: float) -> Image:
         if seconds > self._switch_at:
             scene = scene * self._switched
-        if self._shake:
+        if self._shake or self._pan.any():
             shift = self._shake * np.sin(self._wobble[0] * seconds + self._wobble[1]).sum(axis=1)
+            shift += self._pan * seconds
             moved, size = np.c_[np.eye(2), shift], scene.shape[::-1]
             scene = np.asarray(cv2.warpAffine(scene, moved, size, borderMode=cv2.BORDER_REFLECT))
         if self._blur:
@@ -55,8 +60,13 @@ class Sensor:
         scene = np.asarray(cv2.sqrt(np.abs(scene)) * self._soft + scene * (1 - self._soft))
         wanted = self._target / (cv2.mean(scene)[0] + 0.02)
         self._gain += (wanted - self._gain) * (self._chase if self._gain else 1)
+        depth, count, rate = self._bands
+        if depth:
+            turns = np.linspace(0, count, len(scene), dtype=np.float32)[:, None] - rate * seconds
+            scene = scene * (1 + depth * np.sin(2 * np.pi * turns)).astype(np.float32)
+        gain = self._gain * (1 + self._pump[0] * np.sin(self._pump[1] * seconds))
         noise = _noise_like(scene, self._random)
-        picture = cv2.addWeighted(scene, self._gain, noise, self._noise, 0, dtype=cv2.CV_8U)
+        picture = cv2.addWeighted(scene, gain, noise, self._noise, 0, dtype=cv2.CV_8U)
         if self._bars:
             picture[:, : self._bars] = picture[:, -self._bars :] = 0
         return _compressed(np.asarray(picture), self._quality)

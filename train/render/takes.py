@@ -8,13 +8,15 @@ import numpy as np
 
 from calibration.dataset import Span
 from edge_runtime.model_card import NONE
-from train.render.habits import HABITS, Habit
-from train.render.poses import CLEAR_OF_BODY, HANGING, ON_DESK
+from train.render.habits import BEFORE_A_GESTURE, HABITS, Habit
+from train.render.poses import CLEAR_OF_BODY, HANGING, ON_DESK, STRAIGHT_ARM
 from train.render.script import ARM, Motion, Range, Script, both, move
 
 Weighted = TypeVar("Weighted", Motion, Habit)
 
-_SLOW_DROP, _QUICK_DROP = (0.65, 1.3), (0.22, 0.8)
+_SLOW_DROP, _QUICK_DROP = (0.55, 1.5), (0.28, 1.2)
+SEEN_SHARE = 0.9
+"""The rest of a stroke is too slow to see, so it is over by then."""
 
 
 def choose(options: Sequence[Weighted], random: np.random.Generator) -> Weighted:
@@ -28,8 +30,10 @@ class Take:
     left_handed: bool
     spans: list[Span] = field(default_factory=list)
     holds_something: bool = False
-    farthest: float = 4.0
+    farthest: float = 6.5
     motionless: bool = False
+    close_up: bool = False
+    """Whether the camera is aimed at the hand, and sees little else."""
 
     @classmethod
     def begin(cls, random: np.random.Generator) -> "Take":
@@ -45,15 +49,15 @@ class Take:
         script = self.script
         if already_raised:
             script.place(motion.ready)
-            script.hold(0.05, 0.8)
+            script.hold(0.05, 1.0)
         else:
-            hesitates = self._random.random() < 0.4
+            hesitates = motion.waits or self._random.random() < 0.4
             # A hand that shoots up and stops has swiped up, so one that will wait rises calmly.
             low, high = motion.ready.seconds
-            calm = (max(low, 0.45), max(high, 0.9))
+            calm = (max(low, 0.45), max(high, 1.2))
             self._lift(script.play(motion.ready, calm if hesitates else None))
             if hesitates:
-                script.hold(0.05, 0.8)
+                script.hold(0.2 if motion.waits else 0.05, 1.0)
         self.stroke(motion)
 
     def stroke(self, motion: Motion) -> None:
@@ -67,17 +71,20 @@ class Take:
             label = (self.left_handed and motion.mirrored_label) or motion.label
             swings = motion.known_after_swings
             known = start + swings * script.swing_seconds if swings else None
-            self.spans.append(Span(label, start, end, known))
+            unseen = 0 if swings else (1 - SEEN_SHARE) * script.swing_seconds
+            self.spans.append(Span(label, start, end - unseen, known))
 
     def come_back(self) -> None:
         """The return stroke, which is lazier than the stroke was."""
-        seconds = min(max(self._stroke_seconds, 0.3), 0.7)
-        self.script.play(move((1.5 * seconds, 2.6 * seconds), self._ready))
+        seconds = min(max(self._stroke_seconds, 0.3), 0.9)
+        self.script.play(move((1.1 * seconds, 2.4 * seconds), self._ready))
 
     def drop(self, quickly: bool = False) -> None:
         rest = HANGING if self.script.pose["other_up"] < -0.5 else ON_DESK
         step = move(_QUICK_DROP if quickly else _SLOW_DROP, rest)
-        self._lift(self.script.play(step if self.script.pose["other_up"] < -0.3 else both(step)))
+        wide = self.script.pose["out"] > 0.48
+        times = self.script.play(step if self.script.pose["other_up"] < -0.3 else both(step))
+        self._lift(times, wide)
 
     def finish(self, motion: Motion) -> None:
         """One of the ways in which people leave a gesture."""
@@ -85,8 +92,7 @@ class Take:
         if kind < 0.5:
             if self._random.random() < 0.3:
                 script.hold(0, 0.3)
-            # After a swipe up, as brisk a drop would be a swipe down.
-            self.drop(quickly=motion.label not in ("swipe_up", NONE))
+            self.drop(quickly=motion.label != NONE)
         elif kind < 0.75:
             script.hold(0.3, 1.2)
             if self._random.random() < 0.6:
@@ -97,18 +103,22 @@ class Take:
             if self._random.random() < 0.5:
                 self.drop()
 
-    def indulge(self, habit: Habit) -> None:
+    def indulge(self, habit: Habit, lowers: bool = True) -> None:
         script = self.script
         if habit.travels:
             script.place(move((1, 1), x=(-1.7, -0.8), turn=(60, 110)))
         self.holds_something |= habit.holds_something
+        script.tempo = float(np.exp(self._random.uniform(-0.25, 0.55)))
         for step in habit.steps:
             script.play(step)
-        if script.pose["up"] > -0.3:
-            self.script.play(both(move((0.45, 1.2), HANGING)))
+        script.tempo = 1.0
+        if lowers and script.pose["up"] > -0.3:
+            wide = script.pose["out"] > 0.48
+            self._lift(script.play(both(move((0.4, 1.3), HANGING))), wide)
 
-    def _lift(self, times: tuple[float, float]) -> None:
-        self.script.overlay(move((1, 1), CLEAR_OF_BODY), *times)
+    def _lift(self, times: tuple[float, float], wide: bool = False) -> None:
+        wide = wide or self.script.pose["out"] > 0.48
+        self.script.overlay(move((1, 1), STRAIGHT_ARM if wide else CLEAR_OF_BODY), *times)
 
 
 def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Generator) -> Take:
@@ -116,18 +126,20 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
     take = Take.begin(random)
     # A small motion is more often made by a hand that is up already.
     script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
-    if kind < 0.1:
-        take.indulge(choose([one for one in HABITS[:8] if not one.holds_something], random))
+    take.close_up = motion.farthest < 2 and random.random() < 0.4
+    if random.random() < 0.12:
+        kind = 0.0
+        take.indulge(choose(BEFORE_A_GESTURE, random), lowers=random.random() < 0.4)
     elif kind < 0.65:
         script.hold(0.1, 0.3)
     take.perform(motion, already_raised=kind >= 0.65)
     kind = random.random()
-    if kind < 0.12 and not motion.known_after_swings:
+    if kind < 0.1 and not motion.known_after_swings:
         take.come_back()
         script.hold(0.05, 0.4)
         take.stroke(motion)
-    elif kind < 0.27 and others:
-        take.drop(quickly=motion.label not in ("swipe_up", NONE))
+    elif kind < 0.2 and others:
+        take.drop(quickly=motion.label != NONE)
         script.hold(0, 0.3)
         motion = motion if random.random() < 0.5 else choose(others, random)
         take.perform(motion)
@@ -140,6 +152,8 @@ def habit_take(random: np.random.Generator, habits: Sequence[Habit] = HABITS) ->
     take = Take.begin(random)
     if random.random() < 0.2:
         take.script.place(move((1, 1), turn=(-180, 180)))
+    elif random.random() < 0.4:
+        take.script.place(move((1, 1), turn=(-50, 50), glance=(-45, 45)))
     take.script.hold(0.1, 0.3)
     take.indulge(choose(habits, random))
     while take.script.seconds < 2.2:

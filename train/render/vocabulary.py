@@ -122,7 +122,8 @@ _OTHERS = (
 )
 # fmt: on
 
-VOCABULARY = (*_shape_changes(), *_paths(), *_OTHERS)
+SHAPE_CHANGES, PATHS = _shape_changes(), _paths()
+VOCABULARY = (*SHAPE_CHANGES, *PATHS, *_OTHERS)
 UNLIKE_COMMANDS = tuple(
     one for one in _OTHERS if one.label not in ("throw", "twist", "wag", "flip", "burst")
 )
