@@ -64,7 +64,7 @@ class Recognizer:
 
     def reset(self) -> None:
         """Forget the stream so far, and any gesture that was under way."""
-        self._now = -math.inf
+        self._now: float = -math.inf
         self._rules.reset()
         self.spotter = Spotter(self.model.card)
         self.watcher = Watcher(self.model, self.spotter.wants, self._live)

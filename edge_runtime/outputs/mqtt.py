@@ -18,7 +18,6 @@ from edge_runtime.outputs.outlet import event_json
 from edge_runtime.outputs.pause import Pause
 from edge_runtime.spotter import Event
 
-
 log = logging.getLogger(__name__)
 
 

@@ -13,6 +13,7 @@ from edge_runtime.arrays import Image
 from edge_runtime.errors import GestureError
 from edge_runtime.sources.containers import is_truncated, mp4_seconds
 from edge_runtime.sources.damage import Damage
+from edge_runtime.sources.pixel_aspect import square_pixels
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ def _decode(capture: cv2.VideoCapture) -> Iterator[tuple[Image, int]]:
         if (frame := capture.read()[1]) is None:
             failures += 1
             continue
-        yield _with_square_pixels(np.asarray(frame), aspect), failures
+        yield square_pixels(np.asarray(frame), aspect, 1), failures
         decoded, failures = decoded + 1, 0
     if not decoded:
         raise GestureError("no frame of the video could be decoded. Convert it to H.264.")
@@ -106,12 +107,3 @@ def _pixel_aspect(capture: cv2.VideoCapture) -> float:
     if wide <= 0 or tall <= 0:
         return 1.0
     return tall / wide if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90 else wide / tall
-
-
-def _with_square_pixels(frame: Image, aspect: float) -> Image:
-    """`frame` in its true proportions. The side with the finer pixels shrinks."""
-    height, width = frame.shape[:2]
-    size = max(round(width * min(aspect, 1)), 1), max(round(height / max(aspect, 1)), 1)
-    if size == (width, height):
-        return frame
-    return np.asarray(cv2.resize(frame, size, interpolation=cv2.INTER_AREA))
