@@ -3,7 +3,7 @@ RUN ?= runs/starter
 SHARED ?= ../shared/data
 BIN := .venv/bin
 READY := .venv/ready
-KERNELS := edge_runtime/jit.py $(shell grep -rl --include='*.py' '^@kernel' edge_runtime train)
+KERNELS := edge_runtime/support/jit.py $(shell grep -rl --include='*.py' '^@kernel' edge_runtime train)
 
 .PHONY: install demo test test-slow lint lock train export-int8 parity starter bench results papers
 
@@ -46,9 +46,9 @@ train: $(READY)
 	$(if $(DATA),,$(error Name a data set: make train DATA=FOLDER))
 	$(BIN)/edge-gesture train "$(DATA)" --out "$(RUN)"
 
-runs/starter/model.keras: train/shipped/starter.npz | $(READY)
+runs/starter/model.keras: train/edge_train/shipped/starter.npz | $(READY)
 	rm -rf runs/starter
-	$(BIN)/python -m train.edge.starter restore runs/starter
+	$(BIN)/python -m edge_train.edge.starter restore runs/starter
 
 runs/starter/model.int8.tflite: runs/starter/model.keras
 	$(BIN)/edge-gesture export runs/starter
@@ -63,7 +63,7 @@ parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
 starter: $(READY)
 	for stage in pretrain train refine polish restore; do \
 		test -f build/starter/$$stage/model.keras || \
-		$(BIN)/python -m train.edge.starter $$stage build/starter/$$stage || exit; \
+		$(BIN)/python -m edge_train.edge.starter $$stage build/starter/$$stage || exit; \
 	done
 	$(BIN)/edge-gesture export build/starter/restore
 	cp build/starter/restore/model.int8.tflite edge_runtime/bundled/starter.int8.tflite

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
+from edge_runtime.support.arrays import Image
 
 Film = list[tuple[Image, float]]
 Distortion = Callable[[Film], Film]

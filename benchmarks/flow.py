@@ -16,7 +16,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.flow_pairs import Pair, middlebury, moving_patches
-from calibration.text_table import text_table
+from edge_calibration.text_table import text_table
 from edge_runtime.flow import ACCURATE_FLOW, FlowSettings, fractional_flow
 
 ROUNDS = 25

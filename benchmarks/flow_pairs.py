@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Floats, Image
-from train.render.rooms import clouds, room
+from edge_runtime.support.arrays import Floats, Image
+from edge_train.synthetic.scene.rooms import clouds, room
 
 WIDTH = 96
 

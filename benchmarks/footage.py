@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
-from edge_runtime.model import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_STREAM
 from edge_runtime.sources import read_recording
+from edge_runtime.support.arrays import Image
 
 FPS, FRAMES = 15, 120
 

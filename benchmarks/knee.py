@@ -17,10 +17,10 @@ from matplotlib.figure import Figure
 
 from benchmarks.flow_pairs import moving_patches
 from benchmarks.held_out import held_out_accuracy
-from calibration.text_table import text_table
+from edge_calibration.text_table import text_table
 from edge_runtime.flow import fractional_flow
 from edge_runtime.settings import Settings
-from train.backend import start_keras
+from edge_train.backend import start_keras
 
 CHOICES: dict[str, dict[str, Any]] = {
     "default": {},

@@ -15,11 +15,11 @@ import cv2
 
 from benchmarks.command import edge_gesture
 from benchmarks.teaching import as_json, listed
-from calibration.dataset import load_clips
-from calibration.run_folder import RunFolder
-from edge_runtime.classifier import classify
-from edge_runtime.clip_writer import write_clip
-from edge_runtime.model import Model
+from edge_calibration.data.dataset import load_clips
+from edge_calibration.run_folder import RunFolder
+from edge_runtime.model.file import Model
+from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.recognition.classifier import classify
 from edge_runtime.sources import Recording
 
 THREE = "accident", "call", "doctor"

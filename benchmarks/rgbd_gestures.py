@@ -14,9 +14,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.tables import append_rows
-from edge_runtime.arrays import Image
-from edge_runtime.clip_writer import write_clip
+from edge_calibration.data.tables import append_rows
+from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.support.arrays import Image
 
 HEIGHT, WIDTH, FPS = 120, 160, 15
 SPLITS = "train", "train", "train", "val", "test", "test"

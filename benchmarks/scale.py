@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.command import edge_gesture
-from calibration.dataset import load_clips
-from calibration.text_table import text_table
-from train.edge.batches import BATCH_SIZE
+from edge_calibration.data.dataset import load_clips
+from edge_calibration.text_table import text_table
+from edge_train.edge.batches import BATCH_SIZE
 
 
 def measure(original: Path, copies: int, folder: Path) -> list[str]:

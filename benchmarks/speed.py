@@ -16,11 +16,11 @@ import numpy as np
 
 from benchmarks.command import edge_gesture
 from benchmarks.footage import FPS, moving_hands, still_room
-from calibration.hardware import cpu_name
-from calibration.text_table import text_table
+from edge_calibration.device.hardware import cpu_name
+from edge_calibration.text_table import text_table
 from edge_runtime import Recognizer
-from edge_runtime.arrays import Image
-from edge_runtime.model import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_STREAM
+from edge_runtime.support.arrays import Image
 
 ROUNDS = 3
 

@@ -11,17 +11,17 @@ import cv2
 import numpy as np
 
 from benchmarks.distortions import DISTORTIONS, Film, at_rate, with_mover
-from calibration.dataset import Clip, load_clips
-from calibration.event_scores import score_events
-from calibration.printing import event_score_text
-from calibration.replay import replay
+from edge_calibration.data.dataset import Clip, load_clips
+from edge_calibration.metrics.event_scores import score_events
+from edge_calibration.metrics.replay import replay
+from edge_calibration.printing import event_score_text
 from edge_runtime import Recognizer
-from edge_runtime.arrays import Image
-from edge_runtime.model import BUNDLED_MODEL
+from edge_runtime.model.file import BUNDLED_MODEL
 from edge_runtime.sources import TimedFrames, read_recording
-from train.render.film import Shot, film
-from train.render.gestures import GESTURES
-from train.render.takes import choose, stream_take
+from edge_runtime.support.arrays import Image
+from edge_train.synthetic.film import Shot, film
+from edge_train.synthetic.motions.gestures import GESTURES
+from edge_train.synthetic.takes import choose, stream_take
 
 EVERYDAY = ("clap", "jog", "walk", "sit_to_stand", "stand_to_sit", "lunge", "squat")
 

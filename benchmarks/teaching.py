@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.command import edge_gesture
 from benchmarks.starter import exactly_right, idle_events
-from calibration.dataset import Clip, load_clips
+from edge_calibration.data.dataset import Clip, load_clips
 from edge_runtime import Recognizer
 from edge_runtime.sources import read_recording
 

@@ -4,13 +4,17 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edge_runtime.errors import GestureError
-    from edge_runtime.recognizer import Recognizer
-    from edge_runtime.spotter import Event
+    from edge_runtime.recognition.recognizer import Recognizer
+    from edge_runtime.recognition.spotter import Event
+    from edge_runtime.support.errors import GestureError
 
 __all__ = ["Event", "GestureError", "Recognizer"]
 
-_HOMES = {"Event": "spotter", "GestureError": "errors", "Recognizer": "recognizer"}
+_HOMES = {
+    "Event": "recognition.spotter",
+    "GestureError": "support.errors",
+    "Recognizer": "recognition.recognizer",
+}
 
 
 def __getattr__(name: str) -> Any:

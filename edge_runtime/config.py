@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from edge_runtime.errors import GestureError, about
+from edge_runtime.support.errors import GestureError, error_context
+from edge_runtime.support.urls import is_url, masked, split_url
 from edge_runtime.toml_reader import read_toml
-from edge_runtime.urls import is_url, masked, split_url
 
 Area = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the upright, unmirrored picture."""
@@ -34,7 +34,7 @@ class Mqtt:
     discovery_prefix: str = "homeassistant"
 
     def __post_init__(self) -> None:
-        with about("mqtt.url"):
+        with error_context("mqtt.url"):
             if split_url(self.url, "mqtt", "mqtts").scheme == "mqtt" and self.ca_file:
                 raise GestureError("with ca_file it must start with mqtts://.")
         if set(self.discovery_prefix) & set("#+"):
@@ -47,7 +47,7 @@ class Webhook:
     gestures: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        with about("webhook.url"):
+        with error_context("webhook.url"):
             split_url(self.url, "http", "https")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
-from edge_runtime.errors import GestureError, about
+from edge_runtime.support.errors import GestureError, error_context
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -29,7 +29,7 @@ _WANTED = {
 
 def read_toml(path: Path, kind: type[Loaded]) -> Loaded:
     """Keys may be in any case, and have dashes for underscores. Paths start from the file."""
-    with about(path):
+    with error_context(path):
         if path.stat().st_size > LARGEST_BYTES:
             raise GestureError("this is far too large to be a settings file. Check the path.")
         try:

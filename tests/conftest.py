@@ -4,10 +4,10 @@ import pytest
 from hypothesis import settings
 
 from edge_runtime import Recognizer
-from edge_runtime.clip_writer import write_clip
+from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources import read_recording
+from edge_train.synthetic.motions.gestures import EXEMPLARS
 from tests.helpers import SAMPLE, filmed, ok
-from train.render.gestures import EXEMPLARS
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

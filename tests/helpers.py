@@ -14,9 +14,9 @@ import cv2
 import numpy as np
 import pytest
 
-from edge_runtime.model import BUNDLED_STREAM
-from train.render.film import Shot, film
-from train.render.takes import stream_take
+from edge_runtime.model.file import BUNDLED_STREAM
+from edge_train.synthetic.film import Shot, film
+from edge_train.synthetic.takes import stream_take
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("edge-gesture"))
@@ -89,7 +89,7 @@ def listening(port):
 def filmed(motion, seed, height=144):
     """A right-handed take of `motion` in plain conditions, and its span."""
     random = np.random.default_rng(seed)
-    take = stream_take([motion], random, left_handed=False, habits=0)
+    take = stream_take([motion], random, left_handed=False, distractors=0)
     return list(film(take, Shot(height, 15, 1.1, plain=True), random)), take.spans
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from edge_runtime.model import Model
+from edge_runtime.model.file import Model
 from edge_runtime.sources import Recording
 from tests.helpers import cli, gestures_in, ok
 

@@ -5,11 +5,11 @@ import shlex
 
 import numpy as np
 
-from edge_runtime.clip_writer import write_clip
+from edge_runtime.outputs.clip_writer import write_clip
+from edge_train.synthetic.film import Shot, film
+from edge_train.synthetic.motions.vocabulary import VOCABULARY
+from edge_train.synthetic.takes import stream_take
 from tests.helpers import ROOT, gestures_in, ok
-from train.render.film import Shot, film
-from train.render.takes import stream_take
-from train.render.vocabulary import VOCABULARY
 
 MOTIONS = {"circle": "circle_a", "clap": "clap"}
 
@@ -17,7 +17,7 @@ MOTIONS = {"circle": "circle_a", "clap": "clap"}
 def video(path, labels, seed):
     motions = [next(one for one in VOCABULARY if one.label == MOTIONS[label]) for label in labels]
     random = np.random.default_rng(seed)
-    take = stream_take(motions, random, left_handed=False, habits=0, rest_seconds=(1.6, 2))
+    take = stream_take(motions, random, left_handed=False, distractors=0, rest_seconds=(1.6, 2))
     write_clip(path, film(take, Shot(144, 15, 1.3, plain=True), random), 15)
     return path
 

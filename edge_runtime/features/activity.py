@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Indices, Seconds
 from edge_runtime.features.crop import find_crop, motion_inside
-from edge_runtime.features.track import Window
-from edge_runtime.jit import kernel
+from edge_runtime.features.frame_features import Window
+from edge_runtime.support.arrays import Floats, Indices, Seconds
+from edge_runtime.support.jit import kernel
 
 
 class Activity(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Indices
-from edge_runtime.features.track import CELL
-from edge_runtime.jit import kernel
+from edge_runtime.features.frame_features import CELL
+from edge_runtime.support.arrays import Floats, Indices
+from edge_runtime.support.jit import kernel
 
 # As shares of the picture's short side:
 REACH = 0.4

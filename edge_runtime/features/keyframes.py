@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Seconds
-from edge_runtime.jit import kernel
+from edge_runtime.support.arrays import Floats, Seconds
+from edge_runtime.support.jit import kernel
 
 LONGEST_STEP_SECONDS = 0.2
 """Rows further apart than this had stillness between them."""

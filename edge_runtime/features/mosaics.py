@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Image, Mosaic, Seconds
 from edge_runtime.features import tiles
 from edge_runtime.features.crop import find_crop, motion_inside
+from edge_runtime.features.frame_features import FrameFeatures, Window
 from edge_runtime.features.keyframes import equal_motion_cuts, faded, span_timings
-from edge_runtime.features.track import Track, Window
-from edge_runtime.jit import kernel
 from edge_runtime.settings import Settings
+from edge_runtime.support.arrays import Image, Mosaic, Seconds
+from edge_runtime.support.jit import kernel
 
 
 class Mosaics(NamedTuple):
@@ -55,7 +55,7 @@ def _plain(keyframes: int) -> Variation:
 
 @kernel
 def _draw(
-    track: Track,
+    track: FrameFeatures,
     rows: NDArray[np.intp],
     end: float,
     second_mover: bool,

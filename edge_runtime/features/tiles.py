@@ -4,9 +4,9 @@ import numpy as np
 from numpy import float32, int32, uintp
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Floats, Image, Indices, Mosaic, Seconds
-from edge_runtime.features.track import FLOW_UNIT
-from edge_runtime.jit import kernel
+from edge_runtime.features.frame_features import FLOW_UNIT
+from edge_runtime.support.arrays import Floats, Image, Indices, Mosaic, Seconds
+from edge_runtime.support.jit import kernel
 
 APPEARANCE_CHANNELS, MOTION_CHANNELS = 3, 4
 ONE, TWO = uintp(1), uintp(2)

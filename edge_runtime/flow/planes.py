@@ -9,8 +9,8 @@ import numpy as np
 from numpy import float32, int32, uintp
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Floats, Image
-from edge_runtime.jit import kernel
+from edge_runtime.support.arrays import Floats, Image
+from edge_runtime.support.jit import kernel
 
 ONE, TWO = uintp(1), uintp(2)
 

@@ -9,9 +9,9 @@ S is the fractional operator D*D, summed over both axes.
 import numpy as np
 from numpy import float32, uintp
 
-from edge_runtime.arrays import Floats
 from edge_runtime.flow.planes import ONE, TWO, Grid, extent, mirror_margin
-from edge_runtime.jit import kernel
+from edge_runtime.support.arrays import Floats
+from edge_runtime.support.jit import kernel
 
 
 @kernel

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Box, Floats, Image
 from edge_runtime.flow import planes, relax, stencil
-from edge_runtime.jit import kernel
 from edge_runtime.settings import FlowSettings
+from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.jit import kernel
 
 _DEFAULTS = FlowSettings()
 _SMALLEST_LEVEL_PIXELS = 4

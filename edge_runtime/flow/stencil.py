@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Floats
+from edge_runtime.support.arrays import Floats
 
 
 def fractional_taps(order: float, radius: int) -> NDArray[np.float64]:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from typing import IO
 
 from edge_runtime.config import SECRET_VARIABLES
-from edge_runtime.errors import GestureError
-from edge_runtime.outputs.outlet import event_json
-from edge_runtime.spotter import Event
+from edge_runtime.outputs.worker import event_json
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
 

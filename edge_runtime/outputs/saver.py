@@ -13,12 +13,12 @@ from uuid import uuid4
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
-from edge_runtime.clip_writer import write_clip
-from edge_runtime.errors import GestureError, about
-from edge_runtime.files import make_folder
-from edge_runtime.label_folders import folder_name
-from edge_runtime.spotter import Event
+from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.arrays import Image
+from edge_runtime.support.errors import GestureError, error_context
+from edge_runtime.support.files import make_folder
+from edge_runtime.support.label_folders import folder_name
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Saver:
     def __init__(
         self, folder: Path, most_bytes: float, before_seconds: float, live: bool = False
     ) -> None:
-        with about(f"save_events: {folder}"):
+        with error_context(f"save_events: {folder}"):
             make_folder(folder, private=True)
             TemporaryFile(dir=folder).close()
         self._folder, self._most_bytes, self._live = folder, most_bytes, live
@@ -88,7 +88,7 @@ class Saver:
 
     def _write(self, label: str, frames: list[tuple[Image, float]]) -> None:
         try:
-            with about(self._folder):
+            with error_context(self._folder):
                 number = 1 + max(map(_number, self._folder.glob(_CLIPS)), default=0)
             name = f"event-{number:06}-{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:4]}"
             write_clip(self._folder / label / f"{name}.{label}.mp4", frames, FPS)

@@ -2,10 +2,10 @@
 
 import sys
 
-from edge_runtime.errors import GestureError
-from edge_runtime.logs import write_line
-from edge_runtime.outputs.outlet import Send, event_json
-from edge_runtime.spotter import Event
+from edge_runtime.cli.logs import write_line
+from edge_runtime.outputs.worker import Send, event_json
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.errors import GestureError
 
 
 def stdout(as_json: bool) -> Send:

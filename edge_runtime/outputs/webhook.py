@@ -10,10 +10,10 @@ from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, unquote, urlsplit
 
-from edge_runtime.errors import GestureError
-from edge_runtime.outputs.outlet import Send, event_json
-from edge_runtime.outputs.tls import tls_context
-from edge_runtime.spotter import Event
+from edge_runtime.outputs.worker import Send, event_json
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.errors import GestureError
+from edge_runtime.support.tls import tls_context
 
 
 def webhook(url: str, timeout_seconds: float) -> Send:

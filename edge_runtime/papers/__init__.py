@@ -3,11 +3,11 @@
 `run` never imports this package.
 """
 
-from edge_runtime.arrays import Inputs
 from edge_runtime.papers.mosaics import paper_mosaics
 from edge_runtime.papers.stacks import c3d_stacks
 from edge_runtime.settings import PaperSettings, Published
 from edge_runtime.sources import Recording
+from edge_runtime.support.arrays import Inputs
 
 
 def clip_inputs(recording: Recording, settings: Published) -> Inputs:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Floats, Image, Indices
+from edge_runtime.support.arrays import Floats, Image, Indices
 
 _BINS_AND_LIMITS = ((12, 180), (5, 256), (5, 256))
 

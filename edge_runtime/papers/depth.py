@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.arrays import Image
 from edge_runtime.papers.frames import evenly
+from edge_runtime.support.arrays import Image
 
 NO_READING = 12
 """Levels up to this are a hole, or a hole's 0 after a video codec."""

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Image, Indices
+from edge_runtime.support.arrays import Floats, Image, Indices
 
 
 def deviations(greys: Image) -> Floats:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Floats, Image
 from edge_runtime.flow import FlowSettings, fractional_flow
+from edge_runtime.support.arrays import Floats, Image
 
 LUCAS_KANADE_WINDOW = 9
 HALF_BRIGHT_SPEED = 0.01

@@ -6,9 +6,9 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image, Indices, Mosaic
-from edge_runtime.errors import GestureError
-from edge_runtime.features.analyser import require_frames
+from edge_runtime.features.extractor import require_frames
+from edge_runtime.support.arrays import Image, Indices, Mosaic
+from edge_runtime.support.errors import GestureError
 
 MOST_FRAMES = 2000
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_runtime.arrays import Floats, Image, Indices, Inputs
 from edge_runtime.features.keyframes import equal_motion_cuts
 from edge_runtime.papers.clustering import clustered_keyframes
 from edge_runtime.papers.flows import colour_wheel, optical_flow
 from edge_runtime.papers.frames import evenly, greys, resized, signed, squares
 from edge_runtime.settings import PaperSettings
 from edge_runtime.sources import Recording
+from edge_runtime.support.arrays import Floats, Image, Indices, Inputs
 
 
 class Keyframes(NamedTuple):

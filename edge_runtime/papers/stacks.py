@@ -7,8 +7,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image, Indices, Inputs
-from edge_runtime.errors import GestureError, about
 from edge_runtime.flow import ACCURATE_FLOW, fractional_flow
 from edge_runtime.papers.depth import hand_masks
 from edge_runtime.papers.differences import extremum_keyframes, largest_keyframes
@@ -16,6 +14,8 @@ from edge_runtime.papers.flows import colour_wheel
 from edge_runtime.papers.frames import evenly, greys, signed, squares
 from edge_runtime.settings import C3dSettings
 from edge_runtime.sources import Recording
+from edge_runtime.support.arrays import Image, Indices, Inputs
+from edge_runtime.support.errors import GestureError, error_context
 
 MOST_LENGTH_RATIO = 1.25
 """Colour and depth may differ this much in their number of frames."""
@@ -82,7 +82,7 @@ def read_views(recording: Recording, settings: C3dSettings) -> Views:
         raise GestureError(
             "this model needs depth beside colour. Give it with --depth, or in a depth column."
         )
-    with about(recording.depth) if recording.depth else nullcontext():
+    with error_context(recording.depth) if recording.depth else nullcontext():
         depth = greys(squares(recording.depth_frames(), side))
     if streams == ["depth"]:
         return Views(None, depth, depth * hand_masks(depth))

@@ -16,8 +16,8 @@ import waitress.wasyncore
 from werkzeug.wrappers import Response
 
 from edge_runtime.config import Preview
-from edge_runtime.errors import GestureError, about
-from edge_runtime.spotter import Event
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.errors import GestureError, error_context
 
 SHORTEST_TOKEN = 12
 _HEADERS = {
@@ -50,7 +50,7 @@ class PreviewServer:
         host = "127.0.0.1" if settings.host == "localhost" else settings.host
         self._server: Any
         self._sockets: dict[Any, Any] = {}
-        with about(f"preview on {host} port {settings.port}"):
+        with error_context(f"preview on {host} port {settings.port}"):
             try:
                 # A name may have several addresses, and may not be known until the network is up.
                 address = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)[0][4][

@@ -6,29 +6,29 @@ from typing import Any
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
 from edge_runtime.features import Window, mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.features.crop import find_crop
+from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.mosaics import as_picture
-from edge_runtime.features.track import CELL
-from edge_runtime.light import light_problem
-from edge_runtime.model_card import NONE
-from edge_runtime.recognizer import Recognizer
-from edge_runtime.watcher import SETTLE_SECONDS
+from edge_runtime.model.card import NONE
+from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
+from edge_runtime.sources.exposure import exposure_problem
+from edge_runtime.support.arrays import Image
 
 WIDTH = 640
 SLOWEST_FPS = 7
 
 
 def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
-    card, analyser = recognizer.model.card, recognizer.watcher.analyser
+    card, extractor = recognizer.model.card, recognizer.watcher.extractor
     height = round(WIDTH * frame.shape[0] / frame.shape[1])
     picture: Image = np.asarray(cv2.resize(frame, (WIDTH, height)))
     scores = zip(card.labels, recognizer.spotter.scores, strict=True)
     by_name = {name: float(score) for name, score in scores if name != NONE}
     pictures, motion = {}, 0.0
-    window = analyser.window(seconds) if analyser else None
+    window = extractor.window(seconds) if extractor else None
     if (
         window
         and len(window.rows) > 1
@@ -42,7 +42,7 @@ def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -
         "pictures": {"live": _uri(picture, "jpeg"), **pictures},
         "scores": [[name, score, card.thresholds[name]] for name, score in by_name.items()],
         "fps": fps,
-        "why": light_problem(frame) or _why(recognizer, by_name, motion, seconds, fps),
+        "why": exposure_problem(frame) or _why(recognizer, by_name, motion, seconds, fps),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
-from edge_runtime.errors import GestureError
+from edge_runtime.support.errors import GestureError
 
 Group = TypeVar("Group", bound="Checked")
 

@@ -8,10 +8,10 @@ from contextlib import closing
 
 import numpy as np
 
-from edge_runtime.arrays import Image
-from edge_runtime.errors import GestureError
+from edge_runtime.sources.files.recordings import TimedFrames
 from edge_runtime.sources.frame_clock import FrameClock
-from edge_runtime.sources.recordings import TimedFrames
+from edge_runtime.support.arrays import Image
+from edge_runtime.support.errors import GestureError
 
 StampedFrames = Generator[tuple[Image, float | None], None, None]
 """Each frame with its source's own timestamp or count, in any unit, or None if it has none."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
+from edge_runtime.support.arrays import Image
 
 
 def square_pixels(frame: Image, wide: float, tall: float) -> Image:

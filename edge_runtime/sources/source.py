@@ -8,15 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_runtime.arrays import Image
 from edge_runtime.config import Area
-from edge_runtime.errors import GestureError, about
-from edge_runtime.outputs.tls import tls_context
-from edge_runtime.sources import cameras, network
+from edge_runtime.sources.cameras import selection as cameras
+from edge_runtime.sources.cameras.v4l2 import is_device_path
+from edge_runtime.sources.files.recordings import TimedFrames, read_recording
 from edge_runtime.sources.live import Report, live_frames
-from edge_runtime.sources.recordings import TimedFrames, read_recording
-from edge_runtime.sources.v4l2 import is_device_path
-from edge_runtime.urls import is_url, public_name, split_url
+from edge_runtime.sources.network import streams as network
+from edge_runtime.support.arrays import Image
+from edge_runtime.support.errors import GestureError, error_context
+from edge_runtime.support.tls import tls_context
+from edge_runtime.support.urls import is_url, public_name, split_url
 
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
@@ -46,7 +47,7 @@ class Source:
                 "lens_position must be from 0 to 100. It is 1 / the distance in metres."
             )
         if self.ca_file:
-            with about(self.ca_file):
+            with error_context(self.ca_file):
                 tls_context(self.ca_file)
         for name, areas in (
             ("region", [self.region] if self.region else []),
@@ -59,7 +60,7 @@ class Source:
                         "such as 0.25, 0, 0.5, 1 for its middle half."
                     )
         if isinstance(self.place, str) and is_url(self.place):
-            with about("source"):
+            with error_context("source"):
                 split_url(self.place, *network.SCHEMES)
 
     @cached_property
@@ -74,7 +75,7 @@ class Source:
 
     def frames(self, report: Report = lambda _: None) -> TimedFrames:
         """Corrected frames. Only a live source calls `report`."""
-        with about(self), closing(self._raw_frames(report)) as frames:
+        with error_context(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:
                 yield self._corrected(frame), seconds
 

@@ -8,7 +8,8 @@ import sys
 
 import numpy as np
 
-from edge_runtime.features import analyse_clip, mosaics, motion, shrink, tiles
+from edge_runtime.features import extract_features, mosaics, tiles
+from edge_runtime.features.per_frame import motion, shrink
 from edge_runtime.flow import planes, relax
 from edge_runtime.settings import Settings
 
@@ -23,7 +24,7 @@ HOT = (
 frames = np.zeros((4, 48, 64, 3), np.uint8)
 for number, frame in enumerate(frames):
     frame[16:32, 8 * number : 8 * number + 16] = 255
-track, seconds = analyse_clip(zip(frames, range(4), strict=True), Settings())
+track, seconds = extract_features(zip(frames, range(4), strict=True), Settings())
 mosaics(track.window(0, seconds), Settings())
 counts = {
     kernel.__name__: min(

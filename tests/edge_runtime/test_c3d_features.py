@@ -5,15 +5,15 @@ from hypothesis import strategies as st
 
 from benchmarks.rgbd_gestures import gesture
 from edge_runtime import GestureError
-from edge_runtime.clip_writer import write_clip
+from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.papers import clip_inputs
 from edge_runtime.papers.depth import hand_masks
 from edge_runtime.papers.differences import deviations, extremum_keyframes, largest_keyframes
 from edge_runtime.papers.stacks import read_views, streams_of
 from edge_runtime.settings import C3dSettings
 from edge_runtime.sources import Recording
-from edge_runtime.sources.frame_folders import depth_levels
-from export.ablation.studies import STUDIES
+from edge_runtime.sources.files.frame_folders import depth_levels
+from edge_train.papers.ablation.studies import STUDIES
 from tests.helpers import moving_square, save_folder, shared
 
 PAIRS = list(gesture(0, "push", "palm", np.random.default_rng(0)))

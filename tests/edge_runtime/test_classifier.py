@@ -1,8 +1,8 @@
 import pytest
 
 from edge_runtime import Recognizer
-from edge_runtime.classifier import classify
-from edge_runtime.model import BUNDLED_MODEL, Model
+from edge_runtime.model.file import BUNDLED_MODEL, Model
+from edge_runtime.recognition.classifier import classify
 from edge_runtime.sources import Recording
 from tests.helpers import SAMPLE, SAMPLE_GESTURES
 

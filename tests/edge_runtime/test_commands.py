@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from edge_runtime import chatter, commands
+from edge_runtime.cli import commands
+from edge_runtime.support import native_logs as chatter
 from tests.helpers import (
     PROGRAM,
     SAMPLE,
@@ -101,7 +102,7 @@ def test_a_command_keeps_its_backslashes_on_windows(monkeypatch):
 
 def test_hiding_chatter_leaves_a_windows_consoles_descriptors_alone(monkeypatch, capfd):
     monkeypatch.setattr(chatter, "sys", SimpleNamespace(platform="win32"))
-    with chatter.chatter_hidden():
+    with chatter.native_logs_hidden():
         print("hidden")
         os.write(1, b"native")
     assert capfd.readouterr().out == "native"

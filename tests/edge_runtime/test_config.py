@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_runtime.cli import source_of
+from edge_runtime.cli.main import source_of
 from edge_runtime.config import load_config
-from edge_runtime.errors import GestureError
-from edge_runtime.label_folders import folder_label, folder_name
-from edge_runtime.urls import public_name
+from edge_runtime.support.errors import GestureError
+from edge_runtime.support.label_folders import folder_label, folder_name
+from edge_runtime.support.urls import public_name
 from tests.helpers import program
 
 CLEAN = """source = "clip.mp4"

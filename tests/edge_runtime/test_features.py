@@ -3,19 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_runtime.errors import GestureError
-from edge_runtime.features import Analyser, analyse_clip, mosaic_shapes, mosaics
+from edge_runtime.features import FeatureExtractor, extract_features, mosaic_shapes, mosaics
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.keyframes import equal_motion_cuts
 from edge_runtime.settings import Settings
+from edge_runtime.support.errors import GestureError
+from edge_train.synthetic.scene import rooms
 from tests.helpers import moving_square
-from train.render import rooms
 
 EDGE = Settings()
 
 
 def whole(frames, settings=EDGE):
-    track, seconds = analyse_clip(frames, settings)
+    track, seconds = extract_features(frames, settings)
     return track.window(0, seconds)
 
 
@@ -35,11 +35,11 @@ def test_the_motion_mosaic_points_the_way_things_move(step, start):
 
 def test_a_stream_and_a_clip_give_the_same_mosaics():
     frames = moving_square(60, step=(0, 2), start=(45, 4))
-    analyser = Analyser(frames[0][0].shape, EDGE)
+    extractor = FeatureExtractor(frames[0][0].shape, EDGE)
     for frame, seconds in frames:
-        analyser.push(frame, seconds)
-    cut = analyse_clip(frames, EDGE)[0].window(seconds - EDGE.window_seconds, seconds)
-    np.testing.assert_equal(mosaics(analyser.window(seconds), EDGE), mosaics(cut, EDGE))
+        extractor.push(frame, seconds)
+    cut = extract_features(frames, EDGE)[0].window(seconds - EDGE.window_seconds, seconds)
+    np.testing.assert_equal(mosaics(extractor.window(seconds), EDGE), mosaics(cut, EDGE))
 
 
 @given(st.floats(0.5, 8), st.floats(0.8, 1.25))
@@ -92,6 +92,6 @@ def test_limits_are_named():
     with pytest.raises(GestureError, match="longer than 600 s"):
         whole(moving_square(5, fps=0.001))
     with pytest.raises(GestureError, match="short side"):
-        Analyser((4, 4000, 3), EDGE)
+        FeatureExtractor((4, 4000, 3), EDGE)
     with pytest.raises(GestureError, match="order must be"):
         EDGE.changed({"flow": {"order": 9}})

@@ -8,12 +8,12 @@ import pytest
 
 FEATURES = """
 import hashlib
-from edge_runtime.features import analyse_clip
-from edge_runtime.model import BUNDLED_STREAM
+from edge_runtime.features import extract_features
+from edge_runtime.model.file import BUNDLED_STREAM
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
 
-track, _ = analyse_clip(Recording(BUNDLED_STREAM).frames(), Settings())
+track, _ = extract_features(Recording(BUNDLED_STREAM).frames(), Settings())
 print(hashlib.sha256(b"".join(field.tobytes() for field in track)).hexdigest())
 """
 
@@ -27,7 +27,7 @@ def test_kernels_give_the_same_bits_when_compiled_and_when_cached(tmp_path):
 
 
 ONE_KERNEL = """
-from edge_runtime.jit import kernel
+from edge_runtime.support.jit import kernel
 
 double = kernel(lambda x: 2 * x)
 print(double(21), len(double.stats.cache_hits))

@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from edge_runtime.light import band_problem, thumbnail
 from edge_runtime.sources import read_recording
+from edge_runtime.sources.exposure import band_problem, thumbnail
 from tests.helpers import SAMPLE, cli, save_folder, shared
 
 LAMPS = {

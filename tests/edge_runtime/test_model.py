@@ -4,17 +4,18 @@ import sys
 import tracemalloc
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_runtime import model, model_card
-from edge_runtime.engines import OnnxEngine, litert
-from edge_runtime.errors import GestureError
-from edge_runtime.model import BUNDLED_MODEL, CARD_NAME, Model, with_card
+from edge_runtime.model import card as model_card
+from edge_runtime.model import file as model
+from edge_runtime.model.engines import OnnxEngine, litert
+from edge_runtime.model.file import BUNDLED_MODEL, CARD_NAME, Model, with_card
+from edge_runtime.support.errors import GestureError
+from tests.helpers import ROOT
 
 DATA = BUNDLED_MODEL.read_bytes()
 MODEL = Model.from_bytes(DATA)
@@ -50,7 +51,7 @@ def test_a_foreign_network_is_refused(tmp_path):
 
 
 def test_each_presets_card_of_the_first_format_opens_whole():
-    for stored in json.loads(Path(__file__).with_name("cards_format_1.json").read_text()):
+    for stored in json.loads((ROOT / "tests/format_1/cards.json").read_text()):
         assert json.loads(model_card.ModelCard.from_fields(stored).to_json()) == stored
 
 

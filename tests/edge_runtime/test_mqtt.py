@@ -11,9 +11,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 import pytest
 
 from edge_runtime import Event, GestureError
+from edge_runtime.cli.service import Service
 from edge_runtime.config import Config, Mqtt
-from edge_runtime.outputs.mqtt import MqttOutput
-from edge_runtime.service import Service
+from edge_runtime.outputs.mqtt.output import MqttOutput
 from edge_runtime.sources import Source
 from tests.edge_runtime.servers import Listener, Mosquitto
 from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, gestures_in, ok, program, wait_for

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.sources import Source, live, network
-from edge_runtime.sources.jpeg_stream import decode_jpeg, split_jpegs
+from edge_runtime.sources.network.jpeg_stream import decode_jpeg, split_jpegs
 from tests.edge_runtime.network_cameras import LOGIN, certificate, http_camera, paced, rtsp_camera
 from tests.helpers import SAMPLE, ffmpeg, moving_square
 
@@ -120,7 +120,7 @@ def test_what_is_not_a_stream_is_named(answer, words):
 
 
 def test_a_picture_that_trickles_is_given_up(monkeypatch):
-    monkeypatch.setattr("edge_runtime.sources.http_camera.ANSWER_SECONDS", 1)
+    monkeypatch.setattr("edge_runtime.sources.network.http_camera.ANSWER_SECONDS", 1)
     trickle = itertools.chain([JPEGS[0][:-2]], paced([b"\0"]))
     with (
         http_camera(lambda _: (200, MULTIPART, trickle)) as camera,

@@ -9,12 +9,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from calibration.dataset import load_clips
+from edge_calibration.data.dataset import load_clips
 from edge_runtime import Event, GestureError
 from edge_runtime.outputs.command import CommandOutput
-from edge_runtime.outputs.outlet import MOST_WAITING, Outlet
 from edge_runtime.outputs.saver import Saver
 from edge_runtime.outputs.webhook import webhook
+from edge_runtime.outputs.worker import MOST_WAITING, OutputWorker
 from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, moving_square, ok, wait_for
 
 ODD = "<b>a/#</b> $(echo x); {0}"
@@ -42,16 +42,16 @@ def server():
 
 def test_a_stuck_output_holds_nothing_up_and_drops_what_goes_stale(caplog):
     sent, unstuck = [], threading.Event()
-    outlet = Outlet("lamp", lambda one: (sent.append(one.gesture), unstuck.wait()), 0.2)
-    outlet.offer(event("first"))
+    worker = OutputWorker("lamp", lambda one: (sent.append(one.gesture), unstuck.wait()), 0.2)
+    worker.offer(event("first"))
     wait_for(lambda: sent)
     for _ in range(MOST_WAITING + 3):
-        outlet.offer(event("late"))
+        worker.offer(event("late"))
     time.sleep(0.3)
     unstuck.set()
     wait_for(lambda: caplog.text.count("went stale") == MOST_WAITING)
-    outlet.offer(event("fresh"))
-    outlet.close()
+    worker.offer(event("fresh"))
+    worker.close()
     assert sent == ["first", "fresh"]
     assert caplog.text.count("too many") == 3
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_runtime import GestureError
-from edge_runtime.clip_writer import write_clip
 from edge_runtime.flow import fractional_flow
+from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.papers import clip_inputs
 from edge_runtime.papers.clustering import clustered_keyframes, hsv_histogram, similarity
 from edge_runtime.papers.flows import colour_wheel, optical_flow
@@ -17,7 +17,7 @@ from edge_runtime.papers.mosaics import paper_keyframes
 from edge_runtime.settings import PaperSettings
 from edge_runtime.settings.papers import CONVERGED_FLOW, FLOW_METHODS
 from edge_runtime.sources import Recording
-from export.ablation.studies import STUDIES
+from edge_train.papers.ablation.studies import STUDIES
 from tests.helpers import SAMPLE, moving_square
 
 SMALL = PaperSettings(keyframe_pixels=32, flow_pixels=32)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.config import Preview
-from edge_runtime.model import BUNDLED_MODEL, Model, with_card
+from edge_runtime.model.file import BUNDLED_MODEL, Model, with_card
 from edge_runtime.preview.server import PreviewServer
 from edge_runtime.preview.snapshot import snapshot
 from tests.edge_runtime.servers import Mediamtx

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from edge_runtime import GestureError, Recognizer
-from edge_runtime.model import BUNDLED_MODEL, Model
+from edge_runtime.model.file import BUNDLED_MODEL, Model
 from tests.helpers import SAMPLE_GESTURES
 
 

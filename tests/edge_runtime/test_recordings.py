@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from edge_runtime.clip_writer import write_clip
-from edge_runtime.errors import GestureError
+from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources import Recording, Source, read_recording
-from edge_runtime.sources.recordings import frame_files
+from edge_runtime.sources.files.recordings import frame_files
+from edge_runtime.support.errors import GestureError
 from tests.helpers import SAMPLE, ffmpeg, moving_square, save_folder
 
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from edge_runtime.errors import GestureError
 from edge_runtime.outputs.saver import Saver
+from edge_runtime.support.errors import GestureError
 from tests.helpers import SAMPLE, moving_square, refused
 
 

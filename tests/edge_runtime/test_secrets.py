@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_runtime.urls import masked
+from edge_runtime.support.urls import masked
 from tests.helpers import SAMPLE, cli
 
 URL = "rtsp://admin:SECRET@127.0.0.1:8554/room"

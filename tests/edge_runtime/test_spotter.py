@@ -1,9 +1,9 @@
 import numpy as np
 
 from edge_runtime.features.activity import Activity
-from edge_runtime.model_card import ModelCard
+from edge_runtime.model.card import ModelCard
+from edge_runtime.recognition.spotter import Prediction, Spotter
 from edge_runtime.settings import Settings
-from edge_runtime.spotter import Look, Spotter
 
 CARD = ModelCard(("a", "b", "none"), Settings(), {"a": 0.6, "b": 0.8})
 
@@ -14,7 +14,7 @@ def fired(*scores, moving_seconds=0.3):
     for number, row in enumerate(scores):
         now = 0.2 * number
         moved = Activity(np.linspace(now - moving_seconds, now, 9), np.linspace(0, 1, 9), 1.0)
-        events.append(spotter.judge([Look(np.float32(row), moved)], now))
+        events.append(spotter.update([Prediction(np.float32(row), moved)], now))
     return [event.gesture for event in events if event]
 
 
@@ -42,7 +42,10 @@ def test_a_doubtful_score_must_hold_for_two_looks():
 def test_the_score_on_show_passes_its_threshold_only_as_the_gesture_fires():
     spotter, moved = Spotter(CARD), Activity(np.linspace(0, 1, 9), np.linspace(0, 1, 9), 1.0)
     shown = [
-        (bool(spotter.judge([Look(np.float32([0.75, 0, 0]), moved)], 1.0)), spotter.scores[0])
+        (
+            bool(spotter.update([Prediction(np.float32([0.75, 0, 0]), moved)], 1.0)),
+            spotter.scores[0],
+        )
         for _ in range(2)
     ]
     assert shown == [(False, 0.375), (True, 0.75)]

@@ -3,10 +3,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from edge_runtime.clip_writer import write_clip
-from edge_runtime.errors import GestureError
-from edge_runtime.files import replacing, write_whole
+from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources import read_recording
+from edge_runtime.support.errors import GestureError
+from edge_runtime.support.files import atomic_path, write_whole
 from tests.helpers import moving_square
 
 
@@ -52,7 +52,7 @@ def test_any_file_that_does_not_fit_names_the_disk(tmp_path):
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     def interrupted():
-        with replacing(tmp_path / "file") as draft:
+        with atomic_path(tmp_path / "file") as draft:
             draft.write_text("half")
             raise KeyboardInterrupt
 
@@ -65,7 +65,7 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_a_private_file_and_its_new_folders_are_so_from_the_start(tmp_path):
     tmp_path.chmod(0o755)
     path = tmp_path / "a/b/file"
-    with replacing(path, private=True) as draft:
+    with atomic_path(path, private=True) as draft:
         assert mode(draft) == 0o600
     assert [mode(one) for one in (path, *path.parents[:3])] == [0o600, 0o700, 0o700, 0o755]
 

@@ -39,7 +39,7 @@ def test_an_emulated_pi_4_vectorises_for_neon_and_gives_the_same_events(tmp_path
 
     print(python(ROOT / "tests/edge_runtime/count_vectors.py"))
     arguments = "run", "--source", SAMPLE, "--json"
-    on_arm = python("-c", "from edge_runtime.cli import main; main()", *arguments)
+    on_arm = python("-c", "from edge_runtime.cli.main import main; main()", *arguments)
     arm, x86 = (
         [json.loads(line) for line in text.splitlines()] for text in (on_arm, ok(*arguments))
     )

@@ -1,0 +1,1 @@
+"""Data sets: labelled clips and streams, their tables and their splits."""

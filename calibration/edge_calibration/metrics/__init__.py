@@ -1,0 +1,1 @@
+"""Scores on clips and on events, and thresholds that are set by them."""

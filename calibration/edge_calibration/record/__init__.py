@@ -1,0 +1,1 @@
+"""Recording takes into a data set."""

@@ -1,0 +1,1 @@
+"""The `edge-gesture` command, and the commands that only watch video."""

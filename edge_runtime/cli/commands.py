@@ -1,0 +1,134 @@
+"""`run`, `classify` and `doctor`."""
+
+import json
+import logging
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edge_runtime.cli import main as cli
+from edge_runtime.cli.logs import BackgroundHandler, log_to
+from edge_runtime.cli.shutdown import until_stopped
+from edge_runtime.config import Command, Webhook, load_config
+from edge_runtime.support.errors import GestureError, TransientError, error_context
+from edge_runtime.support.urls import is_url, masked
+
+log = logging.getLogger(__name__)
+
+_mqtt_option = click.option(
+    "--mqtt",
+    metavar="URL",
+    help="A broker: mqtt[s]://HOST. Keep its login in --config or the environment.",
+)
+
+
+class _BadSetting(click.ClickException):
+    """Starting again cannot help, and the systemd unit knows so by this status."""
+
+    exit_code = 2
+
+
+@click.command()
+@cli.source_options
+@cli.model_option
+@cli.engine_option
+@click.option("--gesture", "gestures", multiple=True, help="Report only this gesture. Repeatable.")
+@click.option("--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event.")
+@click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one.")
+@click.option("--json", is_flag=True, help="Print a line of JSON for each event.")
+@_mqtt_option
+@click.option("--webhook", multiple=True, metavar="URL", help="POST each event here.")
+@click.option("--command", multiple=True, help="Run this, with {gesture} filled in and no shell.")
+@click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/.")
+@click.option("--save-events", type=cli.PATH, help="Keep a clip of each event in this folder.")
+def run(
+    config: Path | None, webhook: tuple[str, ...], command: tuple[str, ...], **flags: Any
+) -> None:
+    """Report each gesture seen by a camera, in a stream or in a recording."""
+    with until_stopped() as cleanup:
+        log_to(handler := BackgroundHandler())
+        cleanup.callback(handler.flush)
+        from edge_runtime.cli.service import Service
+
+        try:
+            flags["webhook"] = tuple(map(Webhook, webhook))
+            flags["command"] = tuple(Command(_words(line)) for line in command)
+            service = Service(load_config(config, flags), cleanup)
+        except TransientError:
+            raise
+        except GestureError as error:
+            raise _BadSetting(str(error)) from error
+        service.run()
+
+
+def _words(line: str) -> tuple[str, ...]:
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # There a backslash parts folders.
+    try:
+        return tuple(words)
+    except ValueError:
+        raise GestureError("--command has a quote that is not closed. Close it.") from None
+
+
+@click.command()
+@click.argument("clips", nargs=-1, required=True, type=click.Path())
+@cli.model_option
+@click.option("--depth", multiple=True, type=cli.PATH, help="For c3d: each clip's depth, in order.")
+@cli.mirror_option
+@cli.fps_option
+@cli.json_option
+def classify(
+    clips: tuple[str, ...],
+    model: Path | None,
+    depth: tuple[Path, ...],
+    mirror: bool,
+    fps: float | None,
+    as_json: bool,
+) -> None:
+    """Name the gesture in each clip, a video or a folder of frames."""
+    from edge_runtime.recognition import classifier
+    from edge_runtime.sources.files.recordings import Recording
+
+    if depth and len(depth) != len(clips):
+        raise click.BadParameter("give it once for each clip.", param_hint="--depth")
+    opened, failed = cli.open_model(model), False
+    for clip, its_depth in zip(clips, depth or [None] * len(clips), strict=True):
+        recording = Recording(Path(clip), fps=fps, mirror=mirror, depth=its_depth)
+        try:
+            with error_context(clip):
+                if is_url(clip):
+                    raise GestureError("this is an address, not a clip. Give it to `run --source`.")
+                label, confidence = classifier.classify(opened, recording)
+        except GestureError as problem:
+            log.error("Error: %s", problem)
+            failed = True
+            continue
+        fields = {"path": clip, "label": label, "confidence": round(confidence, 4)}
+        click.echo(json.dumps(fields) if as_json else f"{clip}  {label}  {confidence:.2f}")
+    if failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@cli.source_options
+@cli.model_option
+@cli.engine_option
+@_mqtt_option
+def doctor(config: Path | None, **flags: Any) -> None:
+    """Check the install, the engine, the camera, its light and rate, and the broker."""
+    from edge_runtime.cli.doctor import Doctor
+
+    failed = False
+    for name, check in Doctor(load_config(config, flags)).checks().items():
+        try:
+            click.echo(masked(f"ok    {name:<11} {check()}"))
+        except GestureError as problem:
+            click.echo(masked(f"FAIL  {name:<11} {problem}"))
+            failed = True
+    if failed:
+        raise SystemExit(1)

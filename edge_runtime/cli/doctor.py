@@ -1,0 +1,98 @@
+"""Checks of a device's set-up, each with its fix."""
+
+import platform
+import time
+from collections.abc import Callable
+from contextlib import closing
+from importlib.metadata import version
+from itertools import takewhile
+
+import cv2
+import numba
+import numpy as np
+
+from edge_runtime.cli.main import open_model, require_extra, source_of
+from edge_runtime.config import Config
+from edge_runtime.features.crop import find_crop
+from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.sources.cameras.selection import list_cameras
+from edge_runtime.sources.exposure import band_problem, exposure_problem, thumbnail
+from edge_runtime.support.arrays import Floats
+from edge_runtime.support.errors import GestureError
+
+WATCH_SECONDS = 3.0
+SLOWEST_FPS = 9
+
+
+class Doctor:
+    """Each check returns what it found, or raises GestureError with the fix."""
+
+    def __init__(self, config: Config) -> None:
+        self._config, self._source = config, source_of(config)
+        self._times: list[float] = []
+        self._thumbnails: list[Floats] = []
+
+    def checks(self) -> dict[str, Callable[[], str]]:
+        checks = {"install": self.install, "engine": self.engine, "source": self.source}
+        checks |= {"light": self.light, "frame rate": self.frame_rate}
+        return checks | ({"broker": self.broker} if self._config.mqtt else {})
+
+    def install(self) -> str:
+        if not getattr(find_crop, "stats").cache_path:  # noqa: B009
+            raise GestureError(
+                "Kernels are compiled at every start, since no folder is writable. "
+                "Set NUMBA_CACHE_DIR to one that is."
+            )
+        return (
+            f"edge-gesture {version('edge-gesture')}, Python {platform.python_version()} on "
+            f"{platform.machine()}, numpy {np.__version__}, OpenCV {cv2.__version__}, "
+            f"numba {numba.__version__}"
+        )
+
+    def engine(self) -> str:
+        model = open_model(self._config.model, self._config.engine)
+        start = time.perf_counter()
+        Recognizer(model).warm_up()
+        seconds = time.perf_counter() - start
+        return (
+            f"{model.engine.name}, ready in {seconds:.1f} s for {', '.join(model.card.thresholds)}"
+        )
+
+    def source(self) -> str:
+        with closing(self._source.frames()) as frames:
+            for self._frame, seconds in takewhile(lambda one: one[1] < WATCH_SECONDS, frames):
+                self._times.append(seconds)
+                self._thumbnails.append(thumbnail(self._frame))
+        found = ", ".join(list_cameras())
+        size = "{1}x{0}".format(*self._frame.shape)
+        return f"{self._source} gives {size}. Cameras here: {found or 'none'}"
+
+    def light(self) -> str:
+        self._require_frames()
+        if problem := exposure_problem(self._frame) or band_problem(self._thumbnails):
+            raise GestureError(problem)
+        return f"mean level {self._frame.mean():.0f} of 255"
+
+    def frame_rate(self) -> str:
+        self._require_frames()
+        fps = (len(self._times) - 1) / max(self._times[-1], 1e-3)
+        if fps < SLOWEST_FPS:
+            raise GestureError(
+                f"Only {fps:.1f} frames a second arrive. Add light, since webcams slow down in "
+                "the dark, or raise the camera's own rate to 15."
+            )
+        return f"{fps:.1f} frames a second"
+
+    def broker(self) -> str:
+        assert self._config.mqtt
+        require_extra("mqtt", "paho")
+        from edge_runtime.outputs.mqtt.broker import Broker
+
+        with closing(Broker(self._config.mqtt)) as broker:
+            if not broker.start():
+                raise GestureError(f"{broker.name}: {broker.trouble}")
+        return f"{broker.name} accepts us"
+
+    def _require_frames(self) -> None:
+        if not self._times:
+            raise GestureError("There are no frames to check. Fix the source first.")

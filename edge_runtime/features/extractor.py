@@ -1,0 +1,163 @@
+"""The work that is done once for each frame: thinning, the gate, shrinking and flow."""
+
+import math
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_runtime.features.frame_features import CELL, FrameFeatures, Window
+from edge_runtime.features.per_frame.gate import Gate
+from edge_runtime.features.per_frame.motion import pool_motion, store_motion
+from edge_runtime.features.per_frame.shrink import Shrinker
+from edge_runtime.flow import FlowSolver
+from edge_runtime.settings import FlowSettings, Settings
+from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.errors import GestureError
+
+EARLIEST = 0.8
+"""A frame is analysed once this much of the analysis rate's period has passed."""
+
+SMALLEST_SIDE, WIDEST_ASPECT = 16, 8
+FEWEST_FRAMES = 4
+LONGEST_CLIP_SECONDS = 600
+
+
+class FeatureExtractor:
+    """Turns frames of one size into rows of a track, and keeps a window's worth of them."""
+
+    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
+        self.frame_shape = frame_shape
+        self._settings = settings
+        self._stage = _Stage(frame_shape, settings)
+        capacity = math.ceil(settings.window_seconds * settings.frames_per_second / EARLIEST) + 2
+        self.track = FrameFeatures.blank(
+            capacity, self._stage.picture_shape, self._stage.flow_shape
+        )
+        self._ring = np.tile(np.arange(capacity), 2)
+        self._written = 0
+        self._due = -math.inf
+
+    def push(self, frame: Image, seconds: float) -> int | None:
+        """The track's row for this frame, or None if the frame is too soon or shows nothing new."""
+        if seconds < self._due:
+            return None
+        period = 1 / self._settings.frames_per_second
+        # Time lost to a late frame is made up, or 20 frames a second would be thinned to 10.
+        owed = min(seconds - self._due - (1 - EARLIEST) * period, period / 2)
+        self._due = seconds + EARLIEST * period - (owed if self._settings.steady_rate else 0)
+        row = self._written % len(self.track.times)
+        if not self._stage.analyse(frame, self.track, row, first=not self._written):
+            return None
+        self.track.times[row] = seconds
+        self._written += 1
+        return row
+
+    @property
+    def latest_picture(self) -> Image:
+        return np.asarray(self.track.pictures[(self._written - 1) % len(self.track.times)])
+
+    def shrunk(self, frame: Image) -> Image:
+        """`frame` as the track would keep it."""
+        picture = np.empty_like(self.latest_picture)
+        self._stage.shrinker.shrink(frame, picture, np.empty(self._stage.flow_shape, np.uint8))
+        return picture
+
+    def window(self, end: float) -> Window:
+        """The model's window of the stream, closing at `end`."""
+        capacity = len(self.track.times)
+        kept = min(self._written, capacity)
+        oldest = (self._written - kept) % capacity
+        order = self._ring[oldest : oldest + kept]
+        return self.track.window(end - self._settings.window_seconds, end, order)
+
+
+def extract_features(
+    frames: Iterable[tuple[Image, float]], settings: Settings
+) -> tuple[FrameFeatures, float]:
+    """The track of a whole clip, and the time of its last frame."""
+    extractor, rows, count, seconds = None, [], 0, 0.0
+    for frame, seconds in frames:
+        if seconds > LONGEST_CLIP_SECONDS:
+            raise GestureError(
+                f"the clip is longer than {LONGEST_CLIP_SECONDS} s. Cut it into shorter ones."
+            )
+        extractor = extractor or FeatureExtractor(frame.shape, settings)
+        if frame.shape != extractor.frame_shape:
+            frame = np.asarray(cv2.resize(frame, extractor.frame_shape[1::-1]))
+        if (row := extractor.push(frame, seconds)) is not None:
+            rows.append([field[row].copy() for field in extractor.track])
+        count += 1
+    require_frames(count)
+    return FrameFeatures(*map(np.stack, zip(*rows, strict=True))), seconds
+
+
+def require_frames(count: int) -> None:
+    if count < FEWEST_FRAMES:
+        raise GestureError(
+            f"too few frames ({count}); a gesture needs at least {FEWEST_FRAMES}. Record it again."
+        )
+
+
+class _Stage:
+    """Grey pictures in the frame's own proportions, and flow only where the gate saw change."""
+
+    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
+        short, long = sorted(frame_shape[:2])
+        if short < SMALLEST_SIDE or long > WIDEST_ASPECT * short:
+            raise GestureError(
+                f"a picture of {frame_shape[1]}x{frame_shape[0]} is unusable. Its short side must "
+                f"be at least {SMALLEST_SIDE} pixels and 1/{WIDEST_ASPECT} of its long side."
+            )
+        height, width = (
+            CELL * round(side * settings.flow_pixels / short / CELL) for side in frame_shape[:2]
+        )
+        self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
+        self._gate = Gate(frame_shape, self.flow_shape, settings.removes_bands)
+        self.shrinker = Shrinker(frame_shape, self.picture_shape)
+        self._coarse, self._fine = (
+            _Flow(shape, settings.flow) for shape in (self.flow_shape, self.picture_shape)
+        )
+        self._largest_fine_box = settings.fine_flow_share * height * width
+        self._before, self._now = np.zeros((2, height, width), np.uint8)
+        self._scratch = FrameFeatures.blank(1, (0, 0), self.picture_shape)
+
+    def analyse(self, frame: Image, track: FrameFeatures, row: int, first: bool) -> bool:
+        box, scene_change = self._gate.look(frame)
+        if not (box[2] or first):
+            return False
+        self._before, self._now = self._now, self._before
+        self.shrinker.shrink(frame, track.pictures[row], self._now)
+        gains, out = self._gate.gains, (track.flows[row], track.motion[row])
+        if first or scene_change:
+            track.flows[row] = track.motion[row] = 0
+        elif box[2] * box[3] > self._largest_fine_box:
+            self._coarse.store(self._before, self._now, box, gains, *out)
+        else:
+            pair = track.pictures[row - 1], track.pictures[row]
+            fine = self._scratch.flows[0], self._scratch.motion[0]
+            doubled = 2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3]
+            self._fine.store(*pair, doubled, gains.repeat(2), *fine)
+            pool_motion(*fine, box, *out)
+        return True
+
+
+class _Flow:
+    """The solver for pictures of one size, and its scratch space."""
+
+    def __init__(self, shape: tuple[int, int], settings: FlowSettings) -> None:
+        self._solver = FlowSolver(shape, settings)
+        self._flow, self._speeds = np.zeros((*shape, 2), np.float32), np.zeros(shape[1], np.float32)
+
+    def store(
+        self,
+        first: Image,
+        second: Image,
+        box: Box,
+        gains: Floats,
+        stored: NDArray[np.int16],
+        cells: Floats,
+    ) -> None:
+        self._solver.solve(first, second, box, self._flow, gains)
+        store_motion(first, second, box, gains, self._flow, stored, cells, self._speeds)

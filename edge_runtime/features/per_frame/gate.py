@@ -1,0 +1,150 @@
+"""The motion gate: a look at a few thousand pixels that says whether and where a frame changed."""
+
+import numpy as np
+from numpy import float32, uintp
+from numpy.typing import NDArray
+
+from edge_runtime.features.frame_features import CELL
+from edge_runtime.features.per_frame.gains import binned_median, exposure_gain, find_bands
+from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.jit import kernel
+
+# A cell has changed when its mean grey level has moved by NOISE_MULTIPLE times the median cell's
+# change, which for Gaussian noise is about five standard deviations, held within these limits.
+LEAST_CHANGE, MOST_CHANGE, NOISE_MULTIPLE = 3.0, 16.0, 7.5
+
+SCENE_CHANGE_SHARE = 0.55
+"""When more of the cells change, the scene was cut, the light switched or the camera knocked."""
+
+MARGIN_CELLS = 2
+SMALLEST_BOX_CELLS = 8
+"""Enough for four pyramid levels."""
+
+
+class Gate:
+    """Compares each frame with the last one that it let through, so slow motion adds up.
+
+    It reads one pixel for each flow pixel, and keeps strips: the mean of each row of each cell.
+    """
+
+    def __init__(
+        self, frame_shape: tuple[int, ...], flow_shape: tuple[int, int], removes_bands: bool
+    ) -> None:
+        rows, columns = (
+            ((np.arange(count) + 0.5) * size / count).astype(np.uintp)
+            for size, count in zip(frame_shape, flow_shape, strict=False)
+        )
+        height, width = flow_shape[0], flow_shape[1] // CELL
+        self.gains = np.ones(height, np.float32)
+        """How much brighter the light makes each row than in the frame let through before."""
+        self._state = (
+            rows,
+            columns * uintp(3),
+            np.zeros((2, height, width), np.float32),
+            np.zeros((3, height // CELL, width), np.float32),
+            np.zeros(512, np.int32),
+            removes_bands,
+            self.gains,
+        )
+
+    def look(self, frame: Image) -> tuple[Box, bool]:
+        """The box that changed, and whether the whole scene changed.
+
+        The box is in flow pixels, and its height is 0 if nothing changed.
+        """
+        return _look(frame, *self._state)
+
+
+@kernel
+def _look(
+    frame: Image,
+    rows: NDArray[np.uintp],
+    offsets: NDArray[np.uintp],
+    strips: Floats,
+    planes: Floats,
+    counts: NDArray[np.int32],
+    removes_bands: bool,
+    gains: Floats,
+) -> tuple[Box, bool]:
+    cells, reference, changes = planes[0], planes[1], planes[2]
+    _average(frame, rows, offsets, strips[0], cells)
+    gain = exposure_gain(cells.ravel(), reference.ravel(), changes.ravel(), counts)
+    gains[:] = gain
+    threshold = _compare(cells, reference, strips[1], gains, changes, counts)
+    suspect = changes.max() > threshold or threshold == MOST_CHANGE
+    if removes_bands and suspect and find_bands(strips[0], strips[1], gain, gains):
+        threshold = _compare(cells, reference, strips[1], gains, changes, counts)
+
+    height, width = cells.shape
+    top, left, bottom, right, changed = height, width, 0, 0, 0
+    for y in range(height):
+        for x in range(width):
+            if changes[y, x] > threshold:
+                changed += 1
+                top, left = min(top, y), min(left, x)
+                bottom, right = max(bottom, y + 1), max(right, x + 1)
+    if not bottom:
+        return (0, 0, 0, 0), False
+
+    _copy(cells.ravel(), reference.ravel())
+    _copy(strips[0].ravel(), strips[1].ravel())
+    (top, tall), (left, wide) = _widen(top, bottom, height), _widen(left, right, width)
+    box = top * CELL, left * CELL, tall * CELL, wide * CELL
+    return box, changed > SCENE_CHANGE_SHARE * cells.size
+
+
+@kernel
+def _average(
+    frame: Image, rows: NDArray[np.uintp], offsets: NDArray[np.uintp], strips: Floats, cells: Floats
+) -> None:
+    """The mean grey level of each strip and of each cell."""
+    lines = frame.reshape(len(frame), -1)
+    cells[:] = 0
+    for y in range(len(rows)):
+        line, means, sums = lines[rows[y]], strips[y], cells[y // CELL]
+        for cell in range(len(sums)):
+            total = 0
+            for k in range(CELL):
+                blue = offsets[uintp(cell * CELL + k)]
+                total += int(line[blue]) + 2 * int(line[blue + uintp(1)])
+                total += int(line[blue + uintp(2)])
+            means[cell] = float32(total) / float32(4 * CELL)
+            sums[cell] += float32(total) / float32(4 * CELL * CELL)
+
+
+@kernel
+def _compare(
+    cells: Floats,
+    reference: Floats,
+    strips: Floats,
+    gains: Floats,
+    changes: Floats,
+    counts: NDArray[np.int32],
+) -> float:
+    """Fill `changes` with what the light does not explain, and return the level of noise in it."""
+    for y in range(len(cells)):
+        now, before, change = cells[y], reference[y], changes[y]
+        change[:] = 0
+        for row in range(CELL * y, CELL * y + CELL):
+            share, means = gains[row] / float32(CELL), strips[row]
+            for x in range(len(change)):
+                change[x] += share * means[x]
+        for x in range(len(change)):
+            # A blown-out cell stays white whatever the exposure does.
+            blown = min(now[x], before[x]) > 235
+            change[x] = 0 if blown else abs(now[x] - min(change[x], float32(255)))
+    noise = binned_median(changes.ravel(), 32.0, counts)
+    return min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
+
+
+@kernel
+def _copy(source: Floats, target: Floats) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@kernel
+def _widen(start: int, stop: int, limit: int) -> tuple[int, int]:
+    """The start and length of a range of cells, once it has its margins and its least size."""
+    length = min(max(stop - start + 2 * MARGIN_CELLS, SMALLEST_BOX_CELLS), limit)
+    return min(max((start + stop - length) // 2, 0), limit - length), length

@@ -1,0 +1,70 @@
+"""A colour frame of any size to two small grey pictures, reading only the rows that they need."""
+
+import numpy as np
+from numpy import float32, uint16, uintp
+from numpy.typing import NDArray
+
+from edge_runtime.support.arrays import Floats, Image
+from edge_runtime.support.jit import kernel
+
+
+class Shrinker:
+    def __init__(self, frame_shape: tuple[int, ...], picture_shape: tuple[int, int]) -> None:
+        self._state = (
+            *_neighbours(frame_shape[0], picture_shape[0]),
+            *_neighbours(frame_shape[1], picture_shape[1]),
+            np.zeros(3 * frame_shape[1], np.uint16),
+        )
+
+    def shrink(self, frame: Image, picture: Image, half: Image) -> None:
+        """Fill `picture` by bilinear sampling, and `half` with its 2x2 means."""
+        _shrink(frame, picture, half, *self._state)
+
+
+def _neighbours(source: int, target: int) -> tuple[NDArray[np.uintp], Floats]:
+    """For each target pixel: the first of its two source pixels, and the second one's weight."""
+    centres = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
+    first = np.minimum(centres.astype(np.uintp), uintp(source - 2))
+    return first, (centres - first).astype(np.float32)
+
+
+@kernel
+def _shrink(
+    frame: Image,
+    picture: Image,
+    half: Image,
+    rows: NDArray[np.uintp],
+    downs: Floats,
+    columns: NDArray[np.uintp],
+    rights: Floats,
+    line: NDArray[np.uint16],
+) -> None:
+    lines = frame.reshape(len(frame), -1)
+    for y in range(len(rows)):
+        _blend(lines[rows[y]], lines[rows[y] + uintp(1)], uint16(256 * downs[y]), line)
+        out = picture[y]
+        for x in range(len(columns)):
+            left, right = _grey(line, columns[x]), _grey(line, columns[x] + uintp(1))
+            out[x] = (left + rights[x] * (right - left)) * float32(1 / 1024) + float32(0.5)
+    for y in range(len(half)):
+        _pool(picture[2 * y], picture[2 * y + 1], half[y])
+
+
+@kernel
+def _blend(upper: Image, lower: Image, down: uint16, out: NDArray[np.uint16]) -> None:
+    for i in range(len(out)):
+        out[i] = upper[i] * (uint16(256) - down) + lower[i] * down
+
+
+@kernel
+def _grey(line: NDArray[np.uint16], column: uintp) -> float32:
+    """Blue, twice green, and red."""
+    blue = uintp(3) * column
+    return float32(int(line[blue]) + 2 * int(line[blue + uintp(1)]) + int(line[blue + uintp(2)]))
+
+
+@kernel
+def _pool(upper: Image, lower: Image, out: Image) -> None:
+    for x in range(uintp(len(out))):
+        left, right = uintp(2) * x, uintp(2) * x + uintp(1)
+        out[x] = (int(upper[left]) + upper[right] + lower[left] + lower[right] + 2) // 4

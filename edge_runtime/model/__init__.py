@@ -1,0 +1,1 @@
+"""A model file, the card that describes it, and the engines that run it."""

@@ -1,0 +1,65 @@
+"""What a model file says about itself."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from edge_runtime.settings import PRESETS, AnySettings, Settings
+from edge_runtime.support.errors import GestureError
+
+FORMAT_VERSION = 2
+_FORMAT_1 = {"steady_rate": False, "removes_bands": False, "fine_flow_share": 0.0, "recency": 0.0}
+"""What an `edge` model of format 1 has for the settings that its file does not name."""
+NONE = "none"
+"""The label that means "no command"."""
+
+
+def even_thresholds(labels: Iterable[str]) -> dict[str, float]:
+    """The thresholds of a model that has not been calibrated."""
+    return {label: 0.5 for label in labels if label != NONE}
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    labels: tuple[str, ...]
+    settings: AnySettings
+    thresholds: dict[str, float]
+    """The score at which each gesture fires."""
+    least_motion: float = 0.0
+    """A window with less motion than this, as `Activity.total`, is not shown to the network."""
+    test_clips: tuple[str, ...] = ()
+    """A digest of each clip that training drew by chance for testing."""
+
+    def __post_init__(self) -> None:
+        if set(self.thresholds) != set(self.labels) - {NONE}:
+            raise ValueError("Each gesture needs a threshold.")
+        if not all(0 < threshold <= 1 for threshold in self.thresholds.values()):
+            raise ValueError("Thresholds lie between 0 and 1.")
+
+    def require_live(self) -> Settings:
+        """The settings of a model that can watch a stream. Any other model is refused."""
+        if not isinstance(self.settings, Settings):
+            raise GestureError(
+                f"a {self.settings.preset} model classifies trimmed clips, and cannot find "
+                "gestures in a stream. Use `classify`, or train with --preset edge."
+            )
+        return self.settings
+
+    def to_json(self, **extra: object) -> str:
+        return json.dumps({"format": FORMAT_VERSION, **asdict(self), **extra}, indent=1)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "ModelCard":
+        if fields["format"] > FORMAT_VERSION:
+            raise GestureError(
+                f"it has format {fields['format']}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade edge-gesture."
+            )
+        changes = dict(fields["settings"])
+        if fields["format"] == 1 and changes["preset"] == "edge":
+            changes |= _FORMAT_1
+        settings = PRESETS[changes.pop("preset")].changed(changes)
+        labels, thresholds = tuple(fields["labels"]), dict(fields["thresholds"])
+        test_clips = tuple(fields.get("test_clips", ()))
+        return cls(labels, settings, thresholds, float(fields["least_motion"]), test_clips)

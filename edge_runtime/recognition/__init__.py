@@ -1,0 +1,1 @@
+"""From frames to events: a sliding window, the spotter and the event filter."""

@@ -1,0 +1,36 @@
+"""One answer for a whole clip."""
+
+from collections.abc import Iterable
+
+from edge_runtime.features import extract_features, mosaics
+from edge_runtime.model.file import Model
+from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.settings import Settings
+from edge_runtime.sources import Recording, TimedFrames
+from edge_runtime.support.arrays import Image
+
+
+def classify(model: Model, recording: Recording) -> tuple[str, float]:
+    """A clip's label and its confidence: those of its event, if `run` fires exactly once.
+
+    Otherwise the network sees the whole clip at once.
+    """
+    settings = model.card.settings
+    if isinstance(settings, Settings):
+        recognizer, events = Recognizer(model), list[Event]()
+
+        def recognised(frames: Iterable[tuple[Image, float]]) -> TimedFrames:
+            for frame, seconds in frames:
+                events.extend(recognizer.push(frame, seconds))
+                yield frame, seconds
+
+        track, seconds = extract_features(recognised(recording.frames()), settings)
+        events += recognizer.flush()
+        if len(events) == 1:
+            return events[0].gesture, events[0].confidence
+        inputs = mosaics(track.window(0, seconds), settings)._asdict()
+    else:
+        inputs = model.inputs(recording)
+    probabilities = model.engine(inputs)[: len(model.card.labels)]
+    return model.card.labels[probabilities.argmax()], float(probabilities.max())

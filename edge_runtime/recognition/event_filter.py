@@ -1,0 +1,47 @@
+"""Limits on which events get through."""
+
+import math
+from collections.abc import Collection
+
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.support.errors import GestureError
+
+
+def check_gestures(names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise GestureError(f"gestures: the model has no {name!r}. Use {', '.join(known)}.")
+
+
+class EventFilter:
+    def __init__(
+        self,
+        known: Collection[str],
+        gestures: Collection[str] | None,
+        cooldown_seconds: float,
+        wake: str | None,
+        awake_seconds: float,
+    ) -> None:
+        gestures = [gestures] if isinstance(gestures, str) else gestures
+        check_gestures([*(gestures or ()), *([wake] if wake else [])], known)
+        self._allowed, self._cooldown = set(gestures or known), cooldown_seconds
+        self._wake, self._awake_seconds = wake, awake_seconds
+        self.reset()
+
+    def reset(self) -> None:
+        self._cool_from = self._awake_until = -math.inf
+
+    def rejection_reason(self, event: Event) -> str | None:
+        """Why `event` is held back, or None if it gets through."""
+        if event.gesture == self._wake:
+            self._awake_until = event.time + self._awake_seconds
+            return "it is the wake gesture"
+        if event.gesture not in self._allowed:
+            return "it is not among the allowed gestures"
+        if self._wake and event.time > self._awake_until:
+            return f"{self._wake} must come first"
+        if event.time < self._cool_from:
+            return "it came within the cooldown"
+        self._cool_from = event.time + self._cooldown
+        self._awake_until = event.time + self._awake_seconds
+        return None

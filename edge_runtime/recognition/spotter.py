@@ -1,0 +1,84 @@
+"""Scores over time to events: one for each gesture, however many windows show it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_runtime.features.activity import Activity
+from edge_runtime.model.card import ModelCard
+from edge_runtime.support.arrays import Floats
+
+SURE = 0.8
+"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe."""
+RELEASE = 0.3
+"""A gesture that has fired cannot fire again until its score has fallen below this."""
+FRESH_SHARE = 0.5
+"""This much of a window's motion must have come after the last event."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """A recognised gesture. Times are in seconds, on the clock of the frames."""
+
+    gesture: str
+    confidence: float
+    start: float
+    end: float
+    time: float
+    """When it fired."""
+
+
+class Prediction(NamedTuple):
+    """What the network made of one mover in a window."""
+
+    scores: Floats
+    """For each label, the probability that it was shown and has just ended."""
+    activity: Activity
+    whole_from: float = -math.inf
+    """Motion that began before this may have lost frames, and so look like another gesture."""
+
+
+class Spotter:
+    def __init__(self, card: ModelCard) -> None:
+        self._card = card
+        self._thresholds = np.array([card.thresholds.get(name, np.inf) for name in card.labels])
+        self._held: int | None = None
+        self._used_until = -math.inf
+        self._before = np.zeros(len(card.labels), np.float32)
+        self.scores = self._before
+        """Each label's latest score, as it is set against its threshold."""
+
+    def wants(self, activity: Activity) -> bool:
+        """Whether the network's answer for this mover could change anything."""
+        return self._held is not None or self._is_fresh(activity)
+
+    def update(self, looks: Sequence[Prediction], now: float) -> Event | None:
+        """The event, if any, that the looks at one window amount to."""
+        fresh = [look for look in looks if self._is_fresh(look.activity)]
+        before = self._before
+        self._before = np.max([np.zeros_like(before), *(look.scores for look in fresh)], axis=0)
+        self.scores = _steadied(np.max([self._before, *(one.scores for one in looks)], 0), before)
+        if self._held is not None and any(look.scores[self._held] >= RELEASE for look in looks):
+            self._used_until = float(looks[0].activity.times[-1])
+            return None
+        self._held = None
+        for latest, moved, whole_from in fresh:
+            scores = _steadied(latest, before)
+            best = int((scores - self._thresholds).argmax())
+            if scores[best] >= self._thresholds[best]:
+                start = max(moved.time_at(0.02), self._used_until)
+                end = max(moved.time_at(0.98), start)
+                self._held, self._used_until = best, float(moved.times[-1])
+                event = Event(self._card.labels[best], float(scores[best]), start, end, now)
+                return event if start >= whole_from else None
+        return None
+
+    def _is_fresh(self, activity: Activity) -> bool:
+        return activity.share_after(self._used_until) >= FRESH_SHARE
+
+
+def _steadied(latest: Floats, before: Floats) -> Floats:
+    return np.where(latest >= SURE, latest, (latest + before) / 2)

@@ -1,0 +1,1 @@
+"""Cameras that are reached over RTSP or HTTP."""

@@ -1,0 +1,55 @@
+"""Changes to a window that leave its label true.
+
+Nothing is flipped or played backwards, and turns are slight: a swipe keeps its direction.
+"""
+
+import numpy as np
+
+from edge_runtime.features import Mosaics, Window, mosaics
+from edge_runtime.features.mosaics import Variation
+from edge_runtime.settings import Settings
+from edge_runtime.support.arrays import Floats
+
+MOST_TURN_RADIANS = 0.25
+
+
+def augmented(
+    window: Window, settings: Settings, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The window's two mosaics, a little different each time."""
+    return jittered(mosaics(window, settings, random_variation(settings.keyframes, random)), random)
+
+
+def jittered(drawn: Mosaics, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Mosaics with another contrast and speed, and perhaps a part hidden."""
+    appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)
+    contrast, vigour = np.exp(random.normal(0, 0.18, 2))
+    # A hand may as well be darker than its background as lighter.
+    appearance *= -contrast if random.random() < 0.3 else contrast
+    motion *= np.array([vigour, vigour, vigour, 1], np.float32)
+    for mosaic in (appearance, motion):
+        if random.random() < 0.3:
+            _hide_a_patch(mosaic, random)
+    return appearance, motion
+
+
+def _hide_a_patch(mosaic: Floats, random: np.random.Generator) -> None:
+    """Blank the same small part of every keyframe, so that no one detail is relied on."""
+    side = len(mosaic)
+    (top, left), (tall, wide) = (
+        random.integers(3 * side // 4, size=2),
+        random.integers(side // 6, 3 * side // 7, 2),
+    )
+    mosaic.reshape(side, -1, side, mosaic.shape[2])[top : top + tall, :, left : left + wide, :3] = 0
+
+
+def random_variation(keyframes: int, random: np.random.Generator) -> Variation:
+    """A shifted, zoomed, stretched and turned crop, with uneven keyframes and another tempo."""
+    turn = np.clip(random.normal(0, 0.12), -MOST_TURN_RADIANS, MOST_TURN_RADIANS)
+    zoom, stretch, tempo = np.exp(random.normal(0, (0.15, 0.08, 0.15)))
+    cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
+    right, down = random.normal(0, 0.07, 2)
+    reframe = [[cos * stretch, -sin / stretch, right], [sin * stretch, cos / stretch, down]]
+    shares = np.linspace(0, 1, keyframes + 1)
+    shares[1:-1] += random.uniform(-0.3, 0.3, keyframes - 1) / keyframes
+    return Variation(np.array(reframe), shares, float(tempo))

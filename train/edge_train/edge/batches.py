@@ -1,0 +1,103 @@
+"""Batches of augmented windows, balanced over the labels."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_runtime.features import Window
+from edge_runtime.features.activity import activity
+from edge_runtime.model.card import NONE
+from edge_runtime.support.arrays import Floats
+from edge_train.edge.augmentation import augmented
+from edge_train.edge.examples import Example, LabelledWindow
+from edge_train.edge.plan import Plan
+from edge_train.edge.rendered import RenderedPool
+from edge_train.edge.splicing import after_another
+
+BATCH_SIZE = 32
+NEGATIVES = 8
+"""Rendered non-commands in a batch. They are taught not to fire, and given no label.
+
+Labelled `none`, they make `classify` answer that for a gesture that someone new makes differently.
+"""
+LABEL_SMOOTHING = 0.1
+SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
+MOST_NONE_WEIGHT = 4.0
+"""`none` covers everything else that people do, so it may be drawn this much more than a label."""
+
+
+class Batch(NamedTuple):
+    inputs: dict[str, Floats]
+    targets: Floats
+    """(N, labels + 2): label shares or zeros, whether a gesture ended, and 1 if that is known."""
+    first_rendered: int
+    """The rows from this one on are from the plan's rendered mix."""
+
+
+class Batches:
+    """Each step's batch, which depends on the plan and the step alone."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._rendered = round(BATCH_SIZE * plan.rendered.share) if plan.rendered else 0
+        self._negatives = NEGATIVES if plan.negatives else 0
+        self._recorded = BATCH_SIZE - self._rendered - self._negatives
+        self._pool = plan.rendered and RenderedPool(plan.rendered, plan.settings, plan.seed)
+        self._stages = [
+            (examples, balanced_chances(examples, plan.settings.window_seconds))
+            for examples in (plan.train, plan.train + plan.validation)
+        ]
+
+    def at(self, step: int) -> Batch:
+        plan, random = self._plan, np.random.default_rng([self._plan.seed, step])
+        examples, chances = self._stages[step >= plan.held_out_steps]
+        recorded = [examples[k] for k in random.choice(len(examples), self._recorded, p=chances)]
+        taught = [self._cut(one, random, earlier=recorded[k - 1]) for k, one in enumerate(recorded)]
+        for k in random.choice(len(plan.negatives), self._negatives):
+            window, lesson = self._cut(plan.negatives[k], random)
+            taught.append((window, lesson._replace(label=None)))
+        if self._pool:
+            taught += [
+                self._cut(one, random) for one in self._pool.draw(self._rendered, step, random)
+            ]
+
+        targets = np.zeros((len(taught), len(plan.labels) + 2), np.float32)
+        for (_, lesson), target in zip(taught, targets, strict=True):
+            if lesson.label is not None:
+                target[:-2] = LABEL_SMOOTHING / len(plan.labels)
+                target[plan.labels.index(lesson.label)] += 1 - LABEL_SMOOTHING
+            target[-2:] = bool(lesson.ended), lesson.ended is not None
+        pairs = (augmented(window, plan.settings, random) for window, _ in taught)
+        appearance, motion = map(np.stack, zip(*pairs, strict=True))
+        inputs = {"appearance": appearance, "motion": motion}
+        return Batch(inputs, targets, len(taught) - self._rendered)
+
+    def _cut(
+        self, example: Example, random: np.random.Generator, earlier: Example | None = None
+    ) -> tuple[Window, LabelledWindow]:
+        settings = self._plan.settings
+        lesson = example.lesson(settings.window_seconds, random)
+        window = example.source.track().window(lesson.start, lesson.end)
+        if lesson.label == NONE and random.random() < SECOND_MOVER_SHARE:
+            other = window._replace(second_mover=True)
+            window = other if activity(other).total else window
+        elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
+            window = after_another(window, earlier, settings.window_seconds, random)
+        return window, lesson
+
+
+def balanced_chances(examples: Sequence[Example], window_seconds: float) -> Floats:
+    """How often to draw each example, so that every gesture is seen equally often."""
+    labels, classes = np.unique([example.label for example in examples], return_inverse=True)
+    # A long recording of `none` holds many windows.
+    sizes = np.array(
+        [
+            max(one.source.seconds / window_seconds, 1) if one.label == NONE else 1
+            for one in examples
+        ]
+    )
+    totals, none = np.bincount(classes, sizes), labels == NONE
+    shares = np.where(none, np.clip(totals / totals[~none].mean(), 1, MOST_NONE_WEIGHT), 1)
+    weights = shares[classes] * sizes / totals[classes]
+    return np.asarray(weights / weights.sum())

@@ -1,0 +1,61 @@
+"""Examples that are rendered as training goes, so that it never runs out and needs no disk."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from edge_runtime.features import extract_features
+from edge_runtime.features.activity import activity
+from edge_runtime.settings import Settings
+from edge_train.edge.cached_clips import CachedClip
+from edge_train.edge.examples import Example, examples_of
+from edge_train.synthetic.recipes import Recipe
+
+FIRST_TAKES = 48
+FAINTEST_GESTURE = 0.012
+"""A take whose gesture shows less is drawn again. It would teach firing at any flicker."""
+NEAR_GESTURE_SHARE = 0.7
+"""How many windows of a take with a gesture are cut around that gesture."""
+
+
+@dataclass(frozen=True)
+class RenderedMix:
+    """The part of each batch that is rendered."""
+
+    recipe: Recipe
+    share: float
+    takes_per_step: float
+    kept: int
+    """How many of the latest takes are drawn from. Each holds about 3 MB."""
+
+
+def rendered_examples(recipe: Recipe, settings: Settings, seed: int, number: int) -> list[Example]:
+    """One take's examples: its ordinary moments, then each gesture."""
+    clip = recipe.clip(seed, number)
+    track, seconds = extract_features(clip.frames(), settings)
+    examples = examples_of([CachedClip(clip, seconds, str(clip), lambda: track)])
+    windows = (gesture.plain_window(settings.window_seconds) for gesture in examples[1:])
+    if all(activity(window).total > FAINTEST_GESTURE for window in windows):
+        return examples
+    return rendered_examples(recipe, settings, seed + 1_000_003, number)
+
+
+class RenderedPool:
+    def __init__(self, mix: RenderedMix, settings: Settings, seed: int) -> None:
+        self._mix = mix
+        self._takes: dict[int, list[Example]] = {}
+        self._render = partial(rendered_examples, mix.recipe, settings, seed)
+
+    def draw(self, count: int, step: int, random: np.random.Generator) -> list[Example]:
+        newest = FIRST_TAKES + int(step * self._mix.takes_per_step)
+        oldest = max(newest - self._mix.kept, 0)
+        self._takes = {number: take for number, take in self._takes.items() if number >= oldest}
+        examples = []
+        for number in random.integers(oldest, newest, count).tolist():
+            if number not in self._takes:
+                self._takes[number] = self._render(number)
+            rest, *gestures = self._takes[number]
+            near = gestures and random.random() < NEAR_GESTURE_SHARE
+            examples.append(gestures[random.integers(len(gestures))] if near else rest)
+        return examples

@@ -1,0 +1,57 @@
+"""The two-stream network of Yu et al., with a stride, and an output for spotting."""
+
+import keras
+from keras import KerasTensor, layers
+
+from edge_runtime.features import mosaic_shapes
+from edge_runtime.settings import Settings
+from edge_train.networks.blocks import BLOCKS, convolve, squeeze_and_excite
+
+GRID, KEYFRAME_FEATURES, STREAM_FEATURES = 2, 112, 80
+
+
+def build_network(
+    settings: Settings, classes: int, training: bool = False, dropout: float = 0.0
+) -> keras.Model:
+    """Mosaics to `classes` probabilities, then the probability that a gesture has just ended.
+
+    With `training`, it gives logits instead, followed by each stream's own class logits, and
+    it is laid out for speed.
+    """
+    inputs = {
+        name: keras.Input(shape, name=name) for name, shape in mosaic_shapes(settings).items()
+    }
+    streams = {name: _stream(x, name, settings, training, dropout) for name, x in inputs.items()}
+    fused = layers.Concatenate()(list(streams.values()))
+    logits = layers.Dense(classes, name="classes", dtype="float32")(fused)
+    ended = layers.Dense(1, name="ended", dtype="float32")(fused)
+    if training:
+        alone = [
+            layers.Dense(classes, name=f"{name}_alone", dtype="float32")(features)
+            for name, features in streams.items()
+        ]
+        outputs = [logits, ended, *alone]
+    else:
+        outputs = [layers.Softmax()(logits), layers.Activation("sigmoid")(ended)]
+    return keras.Model(inputs, layers.Concatenate(name="scores", dtype="float32")(outputs))
+
+
+def _stream(
+    x: KerasTensor, name: str, settings: Settings, training: bool, dropout: float
+) -> KerasTensor:
+    for number, (filters, kernel) in enumerate(BLOCKS, 1):
+        stride = 2 if number == 1 else 1
+        pool = 2 if number < len(BLOCKS) else 1
+        x = convolve(x, f"{name}{number}", filters, kernel, stride, pool, training)
+        x = squeeze_and_excite(x, f"{name}{number}")
+    x = _describe_keyframes(x, name, settings.keyframes)
+    x = layers.Dropout(dropout)(x)
+    x = layers.Dense(STREAM_FEATURES, activation="relu", name=f"{name}_dense2")(x)
+    return layers.Dropout(dropout)(x)
+
+
+def _describe_keyframes(x: KerasTensor, name: str, keyframes: int) -> KerasTensor:
+    """One dense layer, applied to a coarse grid over each keyframe, so place and order survive."""
+    x = layers.AveragePooling2D(x.shape[1] // GRID)(x)
+    x = layers.Conv2D(KEYFRAME_FEATURES, GRID, GRID, activation="relu", name=f"{name}_dense1")(x)
+    return layers.Reshape((keyframes * KEYFRAME_FEATURES,))(x)

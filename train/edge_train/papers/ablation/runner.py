@@ -1,0 +1,67 @@
+"""A whole ablation, a seed at a time, so that an unfinished one already compares every variant."""
+
+import logging
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from edge_calibration.data.dataset import Clip
+from edge_runtime.support.errors import GestureError
+from edge_runtime.support.files import write_whole
+from edge_train.options import Options
+from edge_train.papers.ablation.costs import network_costs
+from edge_train.papers.ablation.figures import accuracy_plot, accuracy_table, cost_table
+from edge_train.papers.ablation.studies import SMALL, STUDIES, Study, possible
+from edge_train.papers.ablation.trials import Trial, trial
+from edge_train.papers.plan import make_plan, streams_in
+
+log = logging.getLogger(__name__)
+
+TEST_SHARE = 0.2
+"""For a data set with no split of its own, which then gets the papers' 60/20/20."""
+
+
+def run_ablation(
+    clips: list[Clip], options: Options, only: Collection[str], seeds: int, out: Path, cache: Path
+) -> str:
+    """Write `ablation.md` and `ablation.png` into `out`, and return the former's text."""
+    if not options.as_published:
+        options = replace(options, changes={**SMALL[options.preset], **options.changes})
+    if not options.test_share and all(clip.split in ("", "train") for clip in clips):
+        options = replace(options, test_share=TEST_SHARE)
+    studies = _studies(clips, options, only)
+    plan = make_plan(clips, cache, options)
+    pixels = plan.settings.keyframe_pixels
+    text = f"# Ablations of `{options.preset}`, at {pixels} pixels\n\n{plan.description()}\n\n"
+    log.info("At %d pixels. %s", pixels, plan.description())
+    findings: dict[str, dict[str, list[Trial]]] = {study: {} for study in studies}
+    tables = ""
+    for seed in range(seeds if studies else 0):
+        for study, variants in studies.items():
+            for name, changes in variants.items():
+                log.info("Seed %d, %s: %s.", seed, study, name)
+                varied = replace(options, seed=seed, changes={**options.changes, **changes})
+                done = trial(make_plan(clips, cache, varied), out / "trials")
+                findings[study].setdefault(name, []).append(done)
+        tables = accuracy_table(findings) + "\n![Accuracy by variant](ablation.png)\n\n"
+        write_whole(out / "ablation.png", accuracy_plot(findings))
+        write_whole(out / "ablation.md", (text + tables).encode())
+    if "cost" in only or not only:
+        log.info("Timing the networks at their published sizes.")
+        tables += cost_table(network_costs(len(plan.labels)))
+        write_whole(out / "ablation.md", (text + tables).encode())
+    return text + tables
+
+
+def _studies(clips: list[Clip], options: Options, only: Collection[str]) -> Mapping[str, Study]:
+    known = STUDIES[options.preset]
+    if unknown := sorted(set(only) - {*known, "cost"}):
+        raise GestureError(f"{unknown[0]} is not a study. Use {', '.join(known)} or cost.")
+    studies = {name: study for name, study in known.items() if name in only or not only}
+    if options.preset == "paper":
+        return studies
+    streams = options.changes.get("streams") or streams_in(clips)
+    usable = {name: possible(study, streams) for name, study in studies.items()}
+    if usable != studies:
+        log.warning("Left out the variants that need more than %s, which is all there is.", streams)
+    return {name: study for name, study in usable.items() if study}

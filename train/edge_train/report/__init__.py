@@ -1,0 +1,1 @@
+"""What a run tells its user: scores, advice and a page."""

@@ -1,0 +1,146 @@
+"""A take to timed frames: a person, a room, a light and a camera, all drawn by chance."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edge_runtime.sources import TimedFrames
+from edge_runtime.support.arrays import Floats, Seconds
+from edge_train.synthetic.motions.distractors import BYSTANDER_DISTRACTORS, DISTRACTORS
+from edge_train.synthetic.scene import rooms
+from edge_train.synthetic.scene.actor import Actor
+from edge_train.synthetic.scene.lens import PALM, Lens, usual_distance
+from edge_train.synthetic.scene.raster import FAR, draw_capsules
+from edge_train.synthetic.scene.sensor import DepthSensor, Sensor
+from edge_train.synthetic.takes import Take, distractor_take
+
+EXPOSURES = 3
+"""Instants drawn within one frame, for motion blur."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """What may be fixed about a film. The rest is left to chance."""
+
+    height: int = 144
+    fps: float | None = None
+    distance: float | None = None
+    plain: bool = False
+    """As in a studio: head on, well lit, before a bare wall, with nothing else moving."""
+
+
+def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
+    aspect = 4 / 3 if shot.plain or random.random() < 0.7 else 16 / 9
+    shape = shot.height, 2 * round(shot.height * aspect / 2)
+    if take.close_up and random.random() < 0.4:
+        shape = shape[1], shape[0]
+    fps = shot.fps or random.choice([10, 12, 15, 15, 15, 15])
+    times = np.arange(0, take.script.seconds, 1 / fps)
+    depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.12
+    distance = shot.distance or (
+        random.uniform(2, 3.4)
+        if depth_only
+        else usual_distance(take.farthest, bool(take.spans), random)
+    )
+    shutter = 0 if depth_only or shot.plain else random.choice([0.004, 0.015, 0.033, 0.06])
+    exposures = EXPOSURES if shutter > 0.01 else 1
+    instants = (times[:, None] + shutter * np.linspace(-0.4, 0.4, exposures)).ravel()
+
+    actor = Actor(take, instants, random, shot.plain)
+    lens = Lens.drawn(shape, distance, random, shot.plain)
+    if take.close_up:
+        palms = actor.arms[:, PALM, 3:6]
+        lens = lens.aimed_at(palms[palms[:, 1] >= np.median(palms[:, 1])], random)
+        if random.random() < 0.7:
+            actor.trunk = actor.trunk[:, :0]
+    # A hand may sweep out of the picture.
+    share = 0.75 if shot.plain else random.choice([0.5, 0.75])
+    while not all(lens.shows_hand(actor.arms, instants, span, share) for span in take.spans):
+        again = Lens.drawn(shape, 1.02 * lens.distance, random, shot.plain)
+        lens = lens.further() if take.close_up else again
+    stage = _Stage(actor, lens, random)
+    if not shot.plain:
+        stage.furnish(take, instants, alone=depth_only)
+    sensor = (
+        DepthSensor(lens.distance, random)
+        if depth_only
+        else Sensor(shape, take.script.seconds, random, shot.plain)
+    )
+    for frame, seconds in enumerate(times):
+        scene, depth = stage.draw(range(frame * exposures, (frame + 1) * exposures), seconds)
+        grey = sensor.expose(scene, depth, seconds)
+        grey = np.asarray(cv2.flip(grey, 1)) if take.left_handed else grey
+        yield np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)), float(seconds)
+
+
+class _Stage:
+    """The person before a bare wall, and whatever `furnish` adds."""
+
+    def __init__(self, actor: Actor, lens: Lens, random: np.random.Generator) -> None:
+        self._actor, self._lens, self._random = actor, lens, random
+        self._trunk, self._arms = lens.project(actor.trunk), lens.project(actor.arms)
+        self._wall = np.full(lens.shape, 0.42, np.float32)
+        self._light = np.array([0.5, -0.2, -0.25, 0.55], np.float32)
+        self._movers: list[rooms.Mover] = []
+        self._bystanders: list[tuple[Actor, Floats]] = []
+        self._shadow: Seconds | None = None
+
+    def furnish(self, take: Take, instants: Seconds, alone: bool) -> None:
+        random, shape = self._random, self._lens.shape
+        if not (alone or take.close_up) and random.random() < 0.12:
+            other = _bystander(take, instants, self._lens, random)
+            self._bystanders = [(other, self._lens.project(np.hstack([other.trunk, other.arms])))]
+        self._wall, self._light = rooms.room(shape, random), _light(random)
+        # A screen can outshine a gesture, and the gesture's label would then be on the screen.
+        busy = 0.5 if take.motionless else 0.02 if take.spans else 0.08
+        makers = rooms.television, rooms.fan, rooms.clock
+        self._movers = [make(shape, random) for make in makers if random.random() < busy]
+        self._shadow = random.normal(0, 0.08 * shape[0], 2) if random.random() < 0.25 else None
+
+    def draw(self, instants: range, seconds: float) -> tuple[Floats, Floats]:
+        """One frame's light and depth. Only the arms move fast enough to blur."""
+        still, still_depth = self._wall.copy(), np.full(self._lens.shape, FAR, np.float32)
+        for mover in self._movers:
+            mover(still, seconds)
+        middle = instants[len(instants) // 2]
+        for actor, capsules in (*self._bystanders, (self._actor, self._trunk)):
+            self._paint(actor, capsules[middle], still, still_depth)
+        smear = np.abs(self._arms[instants[-1], :, :2] - self._arms[instants[0], :, :2]).max()
+        drawn, scene = instants if smear > 1.5 else [middle], np.zeros_like(still)
+        for instant in drawn:
+            picture, depth = still.copy(), still_depth.copy()
+            self._paint(self._actor, self._arms[instant], picture, depth)
+            cv2.scaleAdd(picture, 1 / len(drawn), scene, scene)
+        if self._shadow is not None:
+            _cast_shadow(scene, depth, self._shadow)
+        return scene, depth
+
+    def _paint(self, actor: Actor, capsules: Floats, picture: Floats, depth: Floats) -> None:
+        looks = actor.materials, actor.cloth, self._light
+        draw_capsules(capsules, self._lens.focal, *looks, picture, depth)
+
+
+def _bystander(take: Take, instants: Seconds, lens: Lens, random: np.random.Generator) -> Actor:
+    """Someone behind the person and to one side."""
+    other = distractor_take(random, BYSTANDER_DISTRACTORS if take.spans else DISTRACTORS)
+    actor = Actor(other, instants, random)
+    behind = random.uniform(0.8, 2.5)
+    edge = (lens.distance + behind) * lens.shape[1] / lens.focal / 2
+    aside = random.choice([-1, 1]) * random.uniform(0.5, 0.95) * edge
+    for capsules in (actor.trunk, actor.arms):
+        capsules[..., :6] += np.tile([aside, 0, -behind], 2)
+    return actor
+
+
+def _light(random: np.random.Generator) -> Floats:
+    lamp = random.normal((0, -0.3, 0.8), (0.6, 0.4, 0.3))
+    ambient = random.uniform(0.2, 0.75)
+    return np.array([ambient, *((1.15 - ambient) * lamp / np.linalg.norm(lamp))], np.float32)
+
+
+def _cast_shadow(scene: Floats, depth: Floats, offset: Seconds) -> None:
+    """Darken the wall behind a shifted, softened copy of the figure."""
+    figure = (depth < FAR).astype(np.float32)
+    moved = cv2.warpAffine(figure, np.c_[np.eye(2), offset], figure.shape[::-1])
+    scene *= 1 - 0.25 * cv2.blur(moved, (7, 7)) * (1 - figure)

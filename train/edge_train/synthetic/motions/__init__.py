@@ -1,0 +1,1 @@
+"""What the figure does, written as data."""

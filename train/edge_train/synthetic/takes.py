@@ -1,0 +1,194 @@
+"""A take: a few seconds in which one person does something, with the gestures in it marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from edge_calibration.data.dataset import Span
+from edge_runtime.model.card import NONE
+from edge_train.synthetic.motions.distractors import BEFORE_A_GESTURE, DISTRACTORS, Distractor
+from edge_train.synthetic.motions.poses import CLEAR_OF_BODY, HANGING, ON_DESK, STRAIGHT_ARM
+from edge_train.synthetic.motions.script import ARM, Motion, Range, Script, both, move
+
+Weighted = TypeVar("Weighted", Motion, Distractor)
+
+_SLOW_DROP, _QUICK_DROP = (0.55, 1.5), (0.28, 1.2)
+SEEN_SHARE = 0.9
+"""The rest of a stroke is too slow to see, so it is over by then."""
+
+
+def choose(options: Sequence[Weighted], random: np.random.Generator) -> Weighted:
+    weights = np.array([option.weight for option in options])
+    return options[random.choice(len(options), p=weights / weights.sum())]
+
+
+@dataclass
+class Take:
+    script: Script
+    left_handed: bool
+    spans: list[Span] = field(default_factory=list)
+    holds_something: bool = False
+    farthest: float = 6.5
+    motionless: bool = False
+    close_up: bool = False
+    """Whether the camera is aimed at the hand, and sees little else."""
+
+    @classmethod
+    def begin(cls, random: np.random.Generator) -> "Take":
+        take = cls(Script(random), left_handed=bool(random.random() < 0.5))
+        take.script.place(both(move((1, 1), HANGING if random.random() < 0.7 else ON_DESK)))
+        return take
+
+    def __post_init__(self) -> None:
+        self._random = self.script.random
+
+    def perform(self, motion: Motion, already_raised: bool = False) -> None:
+        """Get ready, perhaps hesitate, and make the stroke. The hand stays where that ends."""
+        script = self.script
+        if already_raised:
+            script.place(motion.ready)
+            script.hold(0.05, 1.0)
+        else:
+            hesitates = motion.waits or self._random.random() < 0.4
+            # A hand that shoots up and stops has swiped up, so one that will wait rises calmly.
+            low, high = motion.ready.seconds
+            calm = (max(low, 0.45), max(high, 1.2))
+            self._lift(script.play(motion.ready, calm if hesitates else None))
+            if hesitates:
+                script.hold(0.2 if motion.waits else 0.05, 1.0)
+        self.stroke(motion)
+
+    def stroke(self, motion: Motion) -> None:
+        script = self.script
+        self.farthest = min(self.farthest, motion.farthest)
+        self._ready = {name: (script.pose[name],) * 2 for name in ARM}
+        times = [script.play(step) for step in motion.stroke]
+        start, end = times[0][0], times[-1][1]
+        self._stroke_seconds = end - start
+        if motion.label != NONE:
+            label = (self.left_handed and motion.mirrored_label) or motion.label
+            swings = motion.known_after_swings
+            known = start + swings * script.swing_seconds if swings else None
+            unseen = 0 if swings else (1 - SEEN_SHARE) * script.swing_seconds
+            self.spans.append(Span(label, start, end - unseen, known))
+
+    def come_back(self) -> None:
+        """The return stroke, which is lazier than the stroke was."""
+        seconds = min(max(self._stroke_seconds, 0.3), 0.9)
+        self.script.play(move((1.1 * seconds, 2.4 * seconds), self._ready))
+
+    def drop(self, quickly: bool = False) -> None:
+        rest = HANGING if self.script.pose["other_up"] < -0.5 else ON_DESK
+        step = move(_QUICK_DROP if quickly else _SLOW_DROP, rest)
+        wide = self.script.pose["out"] > 0.48
+        times = self.script.play(step if self.script.pose["other_up"] < -0.3 else both(step))
+        self._lift(times, wide)
+
+    def finish(self, motion: Motion) -> None:
+        """One of the ways in which people leave a gesture."""
+        script, kind = self.script, self._random.random()
+        if kind < 0.5:
+            if self._random.random() < 0.3:
+                script.hold(0, 0.3)
+            self.drop(quickly=motion.label != NONE)
+        elif kind < 0.75:
+            script.hold(0.3, 1.2)
+            if self._random.random() < 0.6:
+                self.drop()
+        else:
+            script.hold(0, 0.7 * self._random.random())
+            self.come_back()
+            if self._random.random() < 0.5:
+                self.drop()
+
+    def indulge(self, distractor: Distractor, lowers: bool = True) -> None:
+        script = self.script
+        if distractor.travels:
+            script.place(move((1, 1), x=(-1.7, -0.8), turn=(60, 110)))
+        self.holds_something |= distractor.holds_something
+        script.tempo = float(np.exp(self._random.uniform(-0.25, 0.55)))
+        for step in distractor.steps:
+            script.play(step)
+        script.tempo = 1.0
+        if lowers and script.pose["up"] > -0.3:
+            wide = script.pose["out"] > 0.48
+            self._lift(script.play(both(move((0.4, 1.3), HANGING))), wide)
+
+    def _lift(self, times: tuple[float, float], wide: bool = False) -> None:
+        wide = wide or self.script.pose["out"] > 0.48
+        self.script.overlay(move((1, 1), STRAIGHT_ARM if wide else CLEAR_OF_BODY), *times)
+
+
+def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Generator) -> Take:
+    """`motion`, sometimes after a distractor, and sometimes followed by itself or one of `others`."""
+    take = Take.begin(random)
+    # A small motion is more often made by a hand that is up already.
+    script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
+    take.close_up = motion.farthest < 2 and random.random() < 0.4
+    if random.random() < 0.12:
+        kind = 0.0
+        take.indulge(choose(BEFORE_A_GESTURE, random), lowers=random.random() < 0.4)
+    elif kind < 0.65:
+        script.hold(0.1, 0.3)
+    take.perform(motion, already_raised=kind >= 0.65)
+    kind = random.random()
+    if kind < 0.1 and not motion.known_after_swings:
+        take.come_back()
+        script.hold(0.05, 0.4)
+        take.stroke(motion)
+    elif kind < 0.2 and others:
+        take.drop(quickly=motion.label != NONE)
+        script.hold(0, 0.3)
+        motion = motion if random.random() < 0.5 else choose(others, random)
+        take.perform(motion)
+    take.finish(motion)
+    script.seconds = max([script.seconds + 0.1] + [span.end + 0.6 for span in take.spans])
+    return take
+
+
+def distractor_take(
+    random: np.random.Generator, distractors: Sequence[Distractor] = DISTRACTORS
+) -> Take:
+    take = Take.begin(random)
+    if random.random() < 0.2:
+        take.script.place(move((1, 1), turn=(-180, 180)))
+    elif random.random() < 0.4:
+        take.script.place(move((1, 1), turn=(-50, 50), glance=(-45, 45)))
+    take.script.hold(0.1, 0.3)
+    take.indulge(choose(distractors, random))
+    while take.script.seconds < 2.2:
+        take.indulge(
+            choose([distractor for distractor in distractors if not distractor.travels], random)
+        )
+    return take
+
+
+def motionless_take(random: np.random.Generator) -> Take:
+    """Someone who keeps still, so that what moves is the room, the light or the camera."""
+    take = Take.begin(random)
+    take.motionless = True
+    take.script.hold(2.5, 3)
+    return take
+
+
+def stream_take(
+    motions: Sequence[Motion],
+    random: np.random.Generator,
+    left_handed: bool | None = None,
+    distractors: float = 0.5,
+    rest_seconds: Range = (0.8, 1.5),
+) -> Take:
+    """Each of `motions` in turn, followed by a rest and, with the chance `distractors`, by a distractor."""
+    take = Take.begin(random)
+    take.left_handed = take.left_handed if left_handed is None else left_handed
+    for motion in motions:
+        take.script.hold(*rest_seconds)
+        take.perform(motion)
+        take.drop(quickly=motion.label != "swipe_up")
+        if random.random() < distractors:
+            take.script.hold(*rest_seconds)
+            take.indulge(choose(DISTRACTORS[:8], random))
+    take.script.hold(1, 1)
+    return take
