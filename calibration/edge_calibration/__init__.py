@@ -1,1 +1,24 @@
-"""Recordings with known answers, and judging a model by them. Runs on the device."""
+"""Labelled recordings, and scoring or tuning a model with them. Runs on the device."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from edge_calibration.device.parity import parity
+    from edge_calibration.metrics.calibration import calibrate
+    from edge_calibration.metrics.evaluation import evaluate
+
+__all__ = ["calibrate", "evaluate", "parity"]
+
+_HOMES = {
+    "calibrate": "metrics.calibration",
+    "evaluate": "metrics.evaluation",
+    "parity": "device.parity",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `edge-gesture --help` does not wait for numba."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,16 +1,21 @@
-"""Scores and timings as text for a terminal."""
+"""The commands' results as text for a terminal."""
 
-from collections.abc import Mapping, Sequence
-
-from edge_calibration.data.clips import Clip
-from edge_calibration.device.parity import Row
+from edge_calibration.device.parity import Parity
 from edge_calibration.device.timing import Timing
+from edge_calibration.metrics.calibration import Calibration
 from edge_calibration.metrics.clip_scores import ClipScore
-from edge_calibration.metrics.event_scores import EventScore, disagreements, score_events
-from edge_calibration.metrics.replay import Replay
+from edge_calibration.metrics.evaluation import Evaluation
+from edge_calibration.metrics.event_scores import EventScore
 from edge_calibration.metrics.thresholds import hours_needed
-from edge_calibration.text_table import text_table
-from edge_runtime.model.card import ModelCard
+from edge_calibration.text_table import first_few, text_table
+
+
+def evaluation_text(result: Evaluation) -> str:
+    score = result.score
+    table = clip_score_text(score) if isinstance(score, ClipScore) else event_score_text(score)
+    clips = "all the recordings" if result.split == "all" else f"the {result.split} split"
+    drawn = f" ({result.drawn})" if result.drawn else ""
+    return f"{table}\nScored {clips}{drawn}, and skipped {len(result.skipped)}."
 
 
 def clip_score_text(score: ClipScore) -> str:
@@ -20,8 +25,8 @@ def clip_score_text(score: ClipScore) -> str:
         rows.append([label, wrong, str(sum(answers.values())), f"{score.recall[label]:.1%}"])
     return (
         text_table(["label", "mistaken for", "clips", "recall"], rows, text_columns=2)
-        + f"\n\nAccuracy {score.accuracy:.1%}, mean recall {score.mean_recall:.1%}, "
-        f"on {score.clips} clips."
+        + f"\n\nOn {score.clips} clips, the accuracy is {score.accuracy:.1%} "
+        f"and the mean recall is {score.mean_recall:.1%}."
     )
 
 
@@ -45,7 +50,7 @@ def event_score_text(score: EventScore) -> str:
     return text_table([f"{score.gestures} gestures in {60 * score.hours:.1f} minutes", ""], rows)
 
 
-def parity_text(rows: Sequence[Row]) -> str:
+def parity_text(result: Parity) -> str:
     header = "model", "ran on", "accuracy", "agreement", "largest error", "in a score", "kB", "ms"
     cells = [
         (
@@ -58,9 +63,9 @@ def parity_text(rows: Sequence[Row]) -> str:
             f"{row.bytes / 1000:.0f}" if row.bytes else "-",
             f"{row.latency_ms:.2f}",
         )
-        for row in rows
+        for row in result.models
     ]
-    return text_table(header, cells, text_columns=2)
+    return f"On {result.checked_on}:\n\n{text_table(header, cells, text_columns=2)}"
 
 
 def timing_text(timing: Timing) -> str:
@@ -70,49 +75,38 @@ def timing_text(timing: Timing) -> str:
     ]
     return (
         f"{text_table(['stage', 'calls', 'median ms', '99th percentile ms'], rows)}\n\n"
-        f"{timing.frames} frames of {timing.size} at {timing.frames_per_second:.0f} a second, "
-        f"capture included, in {timing.memory_mb:.0f} MB. {timing.engine} on {timing.cpu}."
+        f"Processed {timing.frames} frames of {timing.size} at {timing.frames_per_second:.0f} a "
+        f"second, including capture, and used {timing.memory_mb:.0f} MB of memory. "
+        f"The network ran in {timing.engine} on {timing.cpu}."
     )
 
 
-def unknown_labels_text(unknown: Mapping[str, Clip], card: ModelCard) -> str:
-    named = _first_few([f"{label!r} ({clip})" for label, clip in unknown.items()])
-    known = _first_few(list(card.thresholds))
-    return f"The model has no label {', '.join(named)}. It has {', '.join(known)}."
-
-
-def calibration_text(
-    before: ModelCard, after: ModelCard, replays: Sequence[Replay], false_per_hour: float
-) -> str:
+def calibration_text(result: Calibration, false_per_hour: float) -> str:
     """Thresholds, misses and false events, before and after, and what is still wrong."""
-    cards = before, after
-    scores = [score_events(replays, card) for card in cards]
+    after, scores = result.score, (result.score_before, result.score)
     rows = [
-        [f"threshold of {label}", *(f"{card.thresholds[label]:.2f}" for card in cards)]
-        for label in cards[0].thresholds
+        [f"threshold of {label}", f"{old:.2f}", f"{result.thresholds[label]:.2f}"]
+        for label, old in result.thresholds_before.items()
     ]
     rows += [
-        [f"misses, of {scores[0].gestures}", *(str(score.misses) for score in scores)],
+        [f"misses, of {after.gestures}", *(str(score.misses) for score in scores)],
         ["false events", *(str(score.false_events) for score in scores)],
         ["false events an hour", *(f"{score.false_per_hour:.1f}" for score in scores)],
     ]
     notes = []
-    if scores[1].false_per_hour > false_per_hour:
+    if after.false_per_hour > false_per_hour:
         notes.append(
             f"\nThe false events are still above {false_per_hour:g} an hour, since higher "
             "thresholds would miss real gestures. If the labels below are right, train again "
             "with these recordings."
         )
-    if wrong := list(disagreements(replays, after)):
-        notes += ["\nWatch these, and correct any label that is wrong:", *_first_few(wrong)]
-    if (minutes := 60 * scores[1].hours) < (needed := 60 * hours_needed(false_per_hour)):
+    if result.mistakes:
+        notes += ["\nWatch these, and correct any wrong label:", *first_few(result.mistakes)]
+    if after.hours < (needed := hours_needed(false_per_hour)):
         notes.append(
-            f"\n{minutes:.1f} minutes of recordings are too short to support {false_per_hour:g} "
-            f"false events an hour, which takes {needed:.0f}. They show only that the rate is "
-            f"below {scores[1].false_per_hour_interval[1]:.0f}, so no threshold was lowered."
+            f"\nNo threshold was lowered. The recordings last {60 * after.hours:.1f} minutes, "
+            f"which is too short to confirm a rate of {false_per_hour:g} an hour. That takes "
+            f"{60 * needed:.0f} minutes. These show only that there are fewer than "
+            f"{after.false_per_hour_interval[1]:.0f} false events an hour."
         )
     return "\n".join([text_table(["", "before", "after"], rows), *notes])
-
-
-def _first_few(items: list[str], most: int = 12) -> list[str]:
-    return items if len(items) <= most else [*items[:most], f"and {len(items) - most} more"]

@@ -1,1 +1,1 @@
-"""Data sets: labelled clips and streams, their tables and their splits."""
+"""Data sets: labelled clips and annotated videos, their tables and their splits."""

@@ -1,4 +1,4 @@
-"""The two tables of a data set: a `clips.csv`, and a labelled stream's spans."""
+"""The two tables of a data set: a `clips.csv`, and an annotated video's spans."""
 
 import math
 import os
@@ -22,7 +22,7 @@ SPLITS = {
 _BACKWARDS = "end is not after start. Give both in seconds from the start of the video."
 
 
-def labelled_stream(video: Path, table: Path) -> Clip:
+def annotated_video(video: Path, table: Path) -> Clip:
     spans, rows = set(), read_table(table, ("label", "start", "end"), ("fps",))
     for row in rows:
         span = Span(row.required("label"), row.number("start"), row.number("end"))

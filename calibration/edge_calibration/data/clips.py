@@ -1,13 +1,19 @@
 """A recording with a known answer."""
 
 import hashlib
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from edge_runtime.sources.files.recordings import Recording, TimedFrames, frame_files
-from edge_runtime.support.errors import GestureError
+from edge_runtime.sources.files.recordings import Recording, frame_files
+from edge_runtime.support.arrays import TimedFrames
+from edge_runtime.support.errors import GestureError, error_context
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 _OVERHANG_SECONDS = 1.0
 """How far past a video's end a time that was rounded by hand may lie."""
@@ -15,7 +21,7 @@ _OVERHANG_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Span:
-    """A gesture in a labelled stream."""
+    """A gesture in an annotated video."""
 
     label: str
     start: float
@@ -26,7 +32,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Clip:
-    """A recording of one gesture, or a labelled stream, which is `none` outside its spans."""
+    """A recording of one gesture, or an annotated video, which is `none` outside its spans."""
 
     path: Path
     label: str
@@ -36,7 +42,7 @@ class Clip:
     start: float = 0.0
     end: float = math.inf
     fps: float | None = None
-    """The rate of a folder of frames or of a raw stream, where the data set gives it."""
+    """The rate of a folder of frames or of raw H.264, where the data set gives it."""
     mirror: bool = False
     spans: tuple[Span, ...] | None = None
     depth: Path | None = None
@@ -86,6 +92,23 @@ class Clip:
     def __str__(self) -> str:
         trimmed = self.start > 0 or self.end < math.inf
         return f"{self.path} from {self.start:g} s" if trimmed else str(self.path)
+
+
+def read_each(
+    clips: Sequence[Clip], read: Callable[[Clip], Result]
+) -> tuple[list[tuple[Clip, Result]], list[str]]:
+    """Each readable clip with what `read` made of it, and a message for each of the others."""
+    results, problems = [], []
+    for clip in clips:
+        try:
+            with error_context(clip):
+                results.append((clip, read(clip)))
+        except GestureError as problem:
+            log.warning("Skipped %s", problem)
+            problems.append(str(problem))
+    if not results:
+        raise none_readable(problems)
+    return results, problems
 
 
 def none_readable(problems: Sequence[str]) -> GestureError:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from edge_calibration.data.clip_tables import SPLITS, labelled_stream, listed_clips
+from edge_calibration.data.clip_tables import SPLITS, annotated_video, listed_clips
 from edge_calibration.data.clips import Clip, Span
 from edge_calibration.data.names import name_key, spellings
 from edge_runtime.model.card import NONE
@@ -79,13 +79,13 @@ def respelt(clips: Sequence[Clip], known: Collection[str] = ()) -> list[Clip]:
 
 
 def _search(data: Path) -> Iterator[Clip | str]:
-    """The clips of a data set's folder, of the table itself, or of one labelled stream."""
+    """The clips of a data set's folder, of the table itself, or of one annotated video."""
     if not data.is_file():
         with error_context(data):
             entries = visible_entries(data)
         return _FolderSearch(data).below(data, entries)
     if _is_video(data):
-        return iter(_streams([data], visible_entries(data.parent)).values())
+        return iter(_annotated([data], visible_entries(data.parent)).values())
     with error_context(data):
         return iter(listed_clips(data))
 
@@ -127,29 +127,29 @@ class _FolderSearch:
                     recordings.append(path)
                 else:
                     yield from self.below(path, inside, table)
-        streams = _streams(recordings, entries)
+        annotated = _annotated(recordings, entries)
         for path in recordings:
-            if path in streams:
-                yield replace(streams[path], split=split)
+            if path in annotated:
+                yield replace(annotated[path], split=split)
             elif table:
                 yield f"{path}: it is not in {table}. Add a row for it, or move it elsewhere."
             else:
-                yield _in_label_folder(path, names, split, streams.values())
+                yield _in_label_folder(path, names, split, annotated.values())
 
 
 def _in_label_folder(
-    path: Path, folders: Sequence[str], split: str, streams: Collection[Clip]
+    path: Path, folders: Sequence[str], split: str, annotated: Collection[Clip]
 ) -> Clip | str:
-    """The clip that `folders` label, or why they give no label. `streams` lie beside it."""
+    """The clip that `folders` label, or why they give no label. `annotated` lie beside it."""
     labels = [folder_label(name) for name in folders if name.casefold() not in SPLITS]
     if len(labels) > 1:
         return (
             f"{path}: its label could be {' or '.join(labels)}. Put it straight into its label's "
             "folder, or list it in a clips.csv."
         )
-    # A folder of streams, such as "monday", is not named for a gesture.
-    shown = {name_key(label) for stream in streams for label in stream.labels()}
-    if labels and (not streams or name_key(labels[0]) in shown):
+    # A folder of annotated videos, such as "monday", is not named for a gesture.
+    shown = {name_key(label) for video in annotated for label in video.labels()}
+    if labels and (not annotated or name_key(labels[0]) in shown):
         return Clip(path, labels[0], split=split)
     why = f", since {folders[-1]} names a split" if folders and not labels else ""
     return (
@@ -158,16 +158,16 @@ def _in_label_folder(
     )
 
 
-def _streams(recordings: list[Path], entries: list[Path]) -> dict[Path, Clip]:
+def _annotated(recordings: list[Path], entries: list[Path]) -> dict[Path, Clip]:
     """Those of `recordings` that have a table of the same name among `entries`."""
     tables = {_folded(path.stem): path for path in entries if path.suffix.lower() == ".csv"}
-    streams = {}
+    annotated = {}
     for path in recordings:
         table = tables.get(_folded(path.name)) or tables.get(_folded(path.stem))
         if table and not _is_clip_table(table):
             with error_context(table):
-                streams[path] = labelled_stream(path, table)
-    return streams
+                annotated[path] = annotated_video(path, table)
+    return annotated
 
 
 def _holds_frames(entries: list[Path]) -> bool:

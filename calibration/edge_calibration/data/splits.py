@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from edge_calibration.data.dataset import Clip
+from edge_calibration.data.clips import Clip
 
 FEWEST_PEOPLE = 3
 

@@ -56,7 +56,7 @@ def _check_columns(cells: list[str], wanted: Sequence[str]) -> None:
                 unit = " and give it in seconds" if column in ("start", "end") else ""
                 raise GestureError(
                     f"the column {cell.strip()!r} looks like {column}. Name it {column}{unit}, "
-                    "or give it an unlike name to have it ignored."
+                    "or give it a quite different name to have it ignored."
                 )
 
 

@@ -97,7 +97,7 @@ def _rows(lines: list[str], header: Header) -> Iterator[Row]:
         if _swallows_rows(its_lines, header):
             raise row.problem('a quote (") is left open, and hides the rows below. Delete it.')
         if any(cells[len(columns) :]):
-            raise row.problem(f"more cells than columns. Quote any that holds a {separator!r}.")
+            raise row.problem(f"it has more cells than columns. Quote any with a {separator!r}.")
         if any(cells) and column_names(cells) != columns:
             yield row
 

@@ -4,6 +4,7 @@ import logging
 import time
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
@@ -40,7 +41,9 @@ TOLERANCES = {
 
 
 @dataclass(frozen=True)
-class Row:
+class Comparison:
+    """One model file, against the trainer's model."""
+
     name: str
     engine: str
     accuracy: float
@@ -53,9 +56,16 @@ class Row:
     failure: str | None = None
 
 
+@dataclass(frozen=True)
+class Parity:
+    checked_on: str
+    models: list[Comparison]
+    """The trainer's model, and then each export. One that differs too much has a `failure`."""
+
+
 def compare(
     name: str, model: Model, size_bytes: int, samples: Samples, tolerance: Tolerance
-) -> Row:
+) -> Comparison:
     """Run `model` on `samples`, and set its outputs against the trainer's."""
     engine, classes = model.engine, len(model.card.labels)
     outputs, seconds = np.empty_like(samples.outputs), []
@@ -88,7 +98,7 @@ def compare(
         failure = f"a probability is off by {error:.3f}, where {tolerance.error} is allowed"
     accuracy, agreement = float((answers == samples.labels).mean()), float((margins == 0).mean())
     latency_ms = 1000 * float(np.median(seconds))
-    return Row(
+    return Comparison(
         name, engine.name, accuracy, agreement, error, size_bytes, latency_ms, score_error, failure
     )
 
@@ -110,19 +120,22 @@ def _compare_firing(
     return float(np.abs(scores - wanted).max()), int(crossed.any(axis=1).sum())
 
 
-def check_run(run: RunFolder) -> tuple[str, list[Row]]:
-    """What the comparison ran on, and a row for the trainer's model and for each export."""
-    card, summary = run.summary()
-    samples = Samples.load(run.reference_file)
+def parity(run: str | Path) -> Parity:
+    """Compare each export in a run's folder with the outputs that the trainer recorded."""
+    folder = RunFolder(Path(run))
+    card, summary = folder.summary()
+    samples = Samples.load(folder.reference_file)
     answers = samples.outputs[:, : len(card.labels)].argmax(axis=1)
     accuracy = float((answers == samples.labels).mean())
-    size = run.network.stat().st_size if run.network.exists() else None
+    size = folder.network.stat().st_size if folder.network.exists() else None
     rows = [
-        Row(run.network.name, summary["device"], accuracy, 1.0, 0.0, size, summary["latency_ms"])
+        Comparison(
+            folder.network.name, summary["device"], accuracy, 1.0, 0.0, size, summary["latency_ms"]
+        )
     ]
     for format in FORMATS:
         for precision in PRECISIONS:
-            path = run.export_file(format, precision)
+            path = folder.export_file(format, precision)
             if not path.exists():
                 continue
             if format != "tflite" and not find_spec("onnxruntime"):
@@ -135,7 +148,7 @@ def check_run(run: RunFolder) -> tuple[str, list[Row]]:
             size = path.stat().st_size
             rows.append(compare(path.name, model, size, samples, TOLERANCES[precision]))
     if len(rows) == 1:
-        raise GestureError(f"{run.path}: it has no export to check. Run `edge-gesture export`.")
+        raise GestureError(f"{folder.path}: it has no export to check. Run `edge-gesture export`.")
     clips = f"{len(samples.labels)} {summary['reference']} clips"
     division = summary.get("scores", {}).get(summary["reference"], {}).get("division")
-    return f"{clips} ({division})" if division else clips, rows
+    return Parity(f"{clips} ({division})" if division else clips, rows)

@@ -4,22 +4,22 @@ from pathlib import Path
 
 import click
 
-from edge_runtime.cli import main as cli
+from edge_runtime.cli import options
 from edge_runtime.settings import PRESETS, C3dSettings
 from edge_runtime.support.errors import error_context
 from edge_runtime.support.files import write_whole
 
 
 @click.command()
-@click.argument("file", type=cli.PATH)
+@click.argument("file", type=options.PATH)
 @click.option(
     "--preset", type=click.Choice(list(PRESETS)), help="[default: paper, or c3d with --depth]"
 )
-@click.option("--model", type=cli.PATH, help="Use this model's settings, and not a preset's.")
-@click.option("--depth", type=cli.PATH, help="For c3d: the clip's depth.")
-@click.option("--out", type=cli.PATH, help="A PNG file.  [default: NAME.inspect.png, here]")
-@cli.mirror_option
-@cli.fps_option
+@click.option("--model", type=options.PATH, help="Use this model's settings, and not a preset's.")
+@click.option("--depth", type=options.PATH, help="For c3d: the clip's depth.")
+@click.option("--out", type=options.PATH, help="A PNG file.  [default: NAME.inspect.png, here]")
+@options.mirror_option
+@options.fps_option
 def inspect(
     file: Path,
     preset: str | None,
@@ -31,7 +31,7 @@ def inspect(
 ) -> None:
     """Draw a clip's keyframes, flows and mosaics, or print a model file's card."""
     if file.suffix.lower() in (".tflite", ".onnx"):
-        click.echo(cli.open_model(file, "cpu").card.to_json())
+        click.echo(options.open_model(file, "cpu").card.to_json())
         return
     import cv2
 
@@ -45,7 +45,7 @@ def inspect(
         raise click.BadParameter("the picture is a PNG. End its name in .png.", param_hint="--out")
     preset = preset or ("c3d" if depth else "paper")
     recording = Recording(file, fps=fps, mirror=mirror, depth=depth)
-    settings = cli.open_model(model, "cpu").card.settings if model else PRESETS[preset]
+    settings = options.open_model(model, "cpu").card.settings if model else PRESETS[preset]
     with error_context(file):
         if preset == "c3d" and not model:
             settings = C3dSettings(streams=streams_of(recording))

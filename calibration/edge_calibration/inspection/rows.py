@@ -29,23 +29,25 @@ def rows(recording: Recording, settings: AnySettings) -> Iterator[Row]:
 
 
 def _paper(recording: Recording, settings: PaperSettings) -> Iterator[Row]:
-    streams = paper_keyframes(recording, settings)
-    pictures, flows = streams["appearance"], streams["motion"]
+    branches = paper_keyframes(recording, settings)
+    pictures, flows = branches["appearance"], branches["motion"]
     yield "Frames, with the keyframes marked", film(pictures.pictures, pictures.chosen)
     yield "Their flows, with keyframes of their own", film(flows.pictures, flows.chosen)
     grey = greys(resized(pictures.pictures, settings.flow_pixels))
     busiest = int(deviations(grey).argmax())
     yield _flows(grey[busiest], grey[busiest + 1], settings.flow)
     for name in settings.input_shapes:
-        yield f"The {name} mosaic", fitted(streams[name].mosaic(settings.keyframe_pixels))
+        yield f"The {name} mosaic", fitted(branches[name].mosaic(settings.keyframe_pixels))
 
 
 def _edge(recording: Recording, settings: Settings) -> Iterator[Row]:
-    track, seconds = extract_features(recording.frames(), settings)
-    window = track.window(0, seconds)
-    amounts = motion_inside(track.motion, window.rows, find_crop(track.motion, window.rows, False))
+    features, seconds = extract_features(recording.frames(), settings)
+    window = features.window(0, seconds)
+    amounts = motion_inside(
+        features.motion, window.rows, find_crop(features.motion, window.rows, False)
+    )
     cuts = equal_motion_cuts(amounts, np.linspace(0, 1, settings.keyframes + 1))
-    pictures, chosen = track.pictures[window.rows], (cuts[1:] + 0.5).astype(int)
+    pictures, chosen = features.pictures[window.rows], (cuts[1:] + 0.5).astype(int)
     yield "Frames in which something moved, with the keyframes marked", film(pictures, chosen)
     busiest = int(amounts.argmax())
     yield _flows(pictures[max(busiest - 1, 0)], pictures[busiest], settings.flow)

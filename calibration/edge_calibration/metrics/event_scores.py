@@ -1,4 +1,4 @@
-"""How well events match the gestures that are known to be in a stream."""
+"""How well events match the gestures that are known to be in a recording."""
 
 import math
 import statistics
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_calibration.data.dataset import Span
+from edge_calibration.data.clips import Span
 from edge_calibration.metrics.replay import Replay
 from edge_runtime.model.card import ModelCard
 from edge_runtime.recognition.spotter import Event
@@ -75,8 +75,8 @@ def score_events(replays: Sequence[Replay], card: ModelCard) -> EventScore:
     false = sum(len(matching.false) for matching in matchings)
     hours = max(sum(one.seconds for one in replays), 1e-3) / 3600
     edits = sum(
-        edit_distance([span.label for span in one.spans], [event.gesture for event in said])
-        for one, said in zip(replays, fired, strict=True)
+        edit_distance([span.label for span in one.spans], [event.gesture for event in its_events])
+        for one, its_events in zip(replays, fired, strict=True)
     )
     delays = [event.time - span.end for span, event in hits]
     low, high = poisson_interval(false)

@@ -1,66 +1,58 @@
-"""Recordings played as `run` would play them, once, and then judged at any thresholds."""
+"""A recording's predictions, made once as `run` makes them, and its events at any thresholds."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from edge_calibration.data.clips import Clip, Span, none_readable
+from edge_calibration.data.clips import Clip, Span, read_each
 from edge_runtime.model.card import NONE, ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.sliding_window import SlidingWindow
 from edge_runtime.recognition.spotter import Event, Prediction, Spotter
-from edge_runtime.support.arrays import Image
-from edge_runtime.support.errors import GestureError, error_context
-
-log = logging.getLogger(__name__)
+from edge_runtime.support.arrays import TimedFrame
+from edge_runtime.support.errors import GestureError
 
 
 @dataclass(frozen=True)
 class Replay:
     seconds: float
     spans: tuple[Span, ...]
-    moments: list[tuple[float, list[Prediction]]]
+    predictions: list[tuple[float, list[Prediction]]]
     name: str = ""
 
     def events(self, card: ModelCard) -> list[Event]:
         spotter = Spotter(card)
-        judged = (spotter.update(looks, seconds) for seconds, looks in self.moments)
-        return [event for event in judged if event]
+        fired = (spotter.update(made, seconds) for seconds, made in self.predictions)
+        return [event for event in fired if event]
 
 
-def replay(model: Model, frames: Iterable[tuple[Image, float]], spans: Sequence[Span]) -> Replay:
-    watcher, seconds = SlidingWindow(model, lambda _: True), 0.0
-    moments: list[tuple[float, list[Prediction]]] = []
+def replay(model: Model, frames: Iterable[TimedFrame], spans: Sequence[Span]) -> Replay:
+    window, seconds = SlidingWindow(model, lambda _: True), 0.0
+    predictions: list[tuple[float, list[Prediction]]] = []
     for frame, seconds in frames:
-        if watcher.extractor and frame.shape != watcher.extractor.frame_shape:
-            frame = np.asarray(cv2.resize(frame, watcher.extractor.frame_shape[1::-1]))
-        moments += watcher.push(frame, seconds)
-    return Replay(seconds, tuple(spans), [*moments, *watcher.flush()])
+        if window.extractor and frame.shape != window.extractor.frame_shape:
+            frame = np.asarray(cv2.resize(frame, window.extractor.frame_shape[1::-1]))
+        predictions += window.push(frame, seconds)
+    return Replay(seconds, tuple(spans), [*predictions, *window.flush()])
 
 
 def replay_clips(model: Model, clips: Sequence[Clip]) -> tuple[list[Replay], list[str]]:
-    """Each clip that can be read as a stream of its own, and a message for each that cannot.
+    """A replay of each readable clip, and a message for each of the others.
 
     A trimmed clip is one gesture from its first frame to its last.
     """
-    model.card.require_live()
-    replays, problems = [], []
-    for clip in clips:
-        try:
-            with error_context(clip):
-                played = replay(model, clip.frames(), ())
-                if not played.seconds:
-                    raise GestureError("it has one frame or none. Check its start and end.")
-        except GestureError as problem:
-            log.warning("Skipped %s", problem)
-            problems.append(str(problem))
-            continue
-        clip.check_spans(played.seconds)
+
+    def play(clip: Clip) -> Replay:
+        played = replay(model, clip.frames(), ())
+        if not played.seconds:
+            raise GestureError("it has one frame or none. Check its start and end.")
         whole = () if clip.label == NONE else (Span(clip.label, 0, played.seconds),)
-        replays.append(replace(played, spans=clip.spans or whole, name=str(clip)))
-    if not replays:
-        raise none_readable(problems)
-    return replays, problems
+        return replace(played, spans=clip.spans or whole, name=str(clip))
+
+    model.card.require_live()
+    results, problems = read_each(clips, play)
+    for clip, played in results:
+        clip.check_spans(played.seconds)
+    return [played for _, played in results], problems

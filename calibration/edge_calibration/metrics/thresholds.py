@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from edge_calibration.data.dataset import Clip
 from edge_calibration.metrics.event_scores import covers, match
 from edge_calibration.metrics.replay import Replay
 from edge_runtime.model.card import ModelCard
 from edge_runtime.recognition.spotter import Event
-from edge_runtime.support.errors import GestureError
 
 LOWEST, HIGHEST = 0.4, 0.9
-"""Takes that a model has learnt score higher than new ones, so no recording can vouch for more."""
+"""A model scores its training takes higher than new ones, so thresholds stop short of 1."""
 HIGHEST_UNSEEN = 0.75
 """The limit for a gesture of which the recordings hold no take."""
 KEPT_SHARE = 0.8
@@ -47,7 +45,7 @@ class _Trial:
 
 
 def hours_needed(false_per_hour: float) -> float:
-    """How long a recording with no false event must be to show that rate, 19 times in 20."""
+    """The hours without a false event that put the rate below this, with 95% confidence."""
     return 3 / false_per_hour
 
 
@@ -87,10 +85,3 @@ def _ceiling(gesture: str, before: _Trial, replays: Sequence[Replay]) -> float:
         for span in one.spans
     )
     return own if labelled or under_another_label else max(own, HIGHEST_UNSEEN)
-
-
-def own_recordings(clips: Sequence[Clip]) -> list[Clip]:
-    """All but the test clips, which tune nothing."""
-    if not (usable := [clip for clip in clips if clip.split != "test"]):
-        raise GestureError("every clip is a test clip. Record others to calibrate on.")
-    return usable

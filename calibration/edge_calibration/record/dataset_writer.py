@@ -7,9 +7,9 @@ from uuid import uuid4
 
 from edge_calibration.data.dataset import Clip, find_clips, name_key
 from edge_calibration.data.tables import append_rows
-from edge_calibration.record.take_finder import Timed
 from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources.files.recordings import visible_entries
+from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import error_context
 from edge_runtime.support.files import make_folder
 from edge_runtime.support.label_folders import folder_name
@@ -33,7 +33,7 @@ class DatasetWriter:
         wanted = name_key(label), name_key(self._person)
         return any((name_key(one.label), name_key(one.person)) == wanted for one in self._before)
 
-    def add(self, label: str, frames: Iterable[Timed], instead_of: Path | None = None) -> Path:
+    def add(self, label: str, frames: Iterable[TimedFrame], instead_of: Path | None = None) -> Path:
         """Save a clip, as a new one or in place of one that this writer added."""
         name = f"{folder_name(self._person)}-{uuid4().hex[:8]}.mp4"
         path = instead_of or self._folder / folder_name(label) / name

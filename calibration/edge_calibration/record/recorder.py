@@ -1,4 +1,4 @@
-"""A sitting in front of the camera: prompts, takes and a minute of ordinary activity."""
+"""A recording session in front of the camera: prompts, takes and a minute of ordinary activity."""
 
 import logging
 import math
@@ -10,9 +10,10 @@ from itertools import chain
 from pathlib import Path
 
 from edge_calibration.record.dataset_writer import DatasetWriter
-from edge_calibration.record.strokes import Stroke, described, odd_ones
-from edge_calibration.record.take_finder import Timed, next_take, stored
+from edge_calibration.record.strokes import Stroke, described, outliers
+from edge_calibration.record.take_finder import next_take, stored
 from edge_runtime.model.card import NONE
+from edge_runtime.support.arrays import TimedFrame
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ NONE_PIECE_SECONDS = 15.0
 class Recorder:
     """Everything is timed by the frames' own clock. A recording needs no countdown."""
 
-    def __init__(self, frames: Iterator[Timed], live: bool, dataset: DatasetWriter) -> None:
+    def __init__(self, frames: Iterator[TimedFrame], live: bool, dataset: DatasetWriter) -> None:
         self._frames, self._live, self._dataset = frames, live, dataset
         self._typed = queue.SimpleQueue[str]()
         threading.Thread(target=self._listen, name="keyboard", daemon=True).start()
@@ -37,7 +38,7 @@ class Recorder:
         try:
             self._record_takes(label, takes, saved)
         finally:
-            _point_out_unlike(saved)
+            _warn_of_outliers(saved)
         return len(saved)
 
     def _record_takes(self, label: str, takes: int, saved: dict[Path, Stroke]) -> None:
@@ -81,7 +82,7 @@ class Recorder:
             log.info("Saved %s.", self._dataset.add(NONE, chain(head, piece)))
         return pieces
 
-    def _piece(self, seconds: float) -> Iterator[Timed]:
+    def _piece(self, seconds: float) -> Iterator[TimedFrame]:
         start = None
         for frame, now in self._frames:
             start = now if start is None else start
@@ -109,19 +110,19 @@ class Recorder:
         return False
 
 
-def _point_out_unlike(takes: dict[Path, Stroke]) -> None:
+def _warn_of_outliers(takes: dict[Path, Stroke]) -> None:
     if not takes:
         return
     paths, strokes = list(takes), list(takes.values())
-    usual, odd = odd_ones(strokes)
-    for number in odd:
+    usual, unusual = outliers(strokes)
+    for number in unusual:
         log.warning(
             "Warning: take %d is unlike take %d. It %s, and that one %s: %s",
             *(number + 1, usual + 1, described(strokes[number]), described(strokes[usual])),
             paths[number],
         )
-    if odd:
+    if unusual:
         log.warning(
-            "A hand that returns between gestures makes such takes. If they are not the gesture, "
-            "delete them and their rows in clips.csv."
+            "This happens when the hand's way back is saved as a take. If these takes are not "
+            "the gesture, delete them and their rows in clips.csv."
         )

@@ -44,7 +44,7 @@ def main_stroke(strokes: Sequence[Stroke], motions: Sequence[float]) -> Stroke:
     return np.asarray(np.average(strokes, axis=0, weights=in_middle), np.float32)
 
 
-def odd_ones(strokes: Sequence[Stroke]) -> tuple[int, list[int]]:
+def outliers(strokes: Sequence[Stroke]) -> tuple[int, list[int]]:
     """The index of the first stroke that most are like, and of each that is unlike it."""
     stack = np.array(strokes)
     distances = np.linalg.norm(stack[:, None] - stack, axis=2)

@@ -1,4 +1,4 @@
-"""Finding one take in a stream of frames: waiting for motion, and trimming to it."""
+"""Finding one take in a run of frames: waiting for motion, and trimming to it."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from edge_calibration.record.strokes import Stroke, main_stroke, stroke_of
 from edge_runtime.features import FeatureExtractor
 from edge_runtime.settings import Settings
 from edge_runtime.sources.exposure import exposure_problem
-from edge_runtime.support.arrays import Floats, Image
+from edge_runtime.support.arrays import Floats, Image, TimedFrame
 
 STORED_SHORT_SIDE = 480
 LEAST_SPEED = 150.0
@@ -28,12 +28,10 @@ _TOO_LONG = (
     "Keep still for a second after each gesture, with nothing else moving in view."
 )
 
-Timed = tuple[Image, float]
-
 
 @dataclass(frozen=True)
 class Take:
-    frames: list[Timed]
+    frames: list[TimedFrame]
     """Empty if the take failed, and then the warnings say why."""
     warnings: list[str]
     stroke: Stroke = field(default_factory=lambda: np.zeros(4, np.float32))
@@ -46,9 +44,9 @@ def stored(frame: Image) -> Image:
     return np.asarray(cv2.resize(frame, size, interpolation=cv2.INTER_AREA))
 
 
-def next_take(frames: Iterator[Timed], patience_seconds: float) -> Take | None:
+def next_take(frames: Iterator[TimedFrame], patience_seconds: float) -> Take | None:
     """The next burst of motion, or None at the end of the frames."""
-    kept: deque[Timed] = deque()
+    kept: deque[TimedFrame] = deque()
     extractor, burst, opened = None, _Burst(), 0.0
     for frame, seconds in frames:
         broken_off = bool(kept) and seconds - kept[-1][1] > REST_SECONDS
@@ -109,7 +107,7 @@ class _Burst:
             self.start, self.end = self.steps[0].seconds, seconds
 
 
-def _cut(kept: deque[Timed], burst: _Burst, opened: float) -> Take:
+def _cut(kept: deque[TimedFrame], burst: _Burst, opened: float) -> Take:
     """The burst's frames with a margin, from those `kept` since the search `opened`."""
     margin = min(MARGIN_SECONDS, (LONGEST_SECONDS - burst.seconds) / 2)
     take = [one for one in kept if burst.start - margin <= one[1] <= burst.end + margin]
@@ -117,10 +115,11 @@ def _cut(kept: deque[Timed], burst: _Burst, opened: float) -> Take:
     warnings = [
         exposure_problem(take[len(take) // 2][0]),
         burst.start - max(opened, kept[0][1]) < 0.15
-        and "Its start may be cut off. Keep still until you read Go.",
-        kept[-1][1] - burst.end < 0.15 and "Its end is cut off. Keep still after the gesture.",
+        and "The take's start may be cut off. Keep still until you read Go.",
+        kept[-1][1] - burst.end < 0.15
+        and "The take's end is cut off. Keep still after the gesture.",
         sum(step.motion_at_edge for step in burst.steps) > 0.2 * sum(motions)
-        and "It is cut off by the picture's edge. Move back, or to the middle.",
+        and "The gesture is cut off by the picture's edge. Move back, or to the middle.",
     ]
     return Take(
         [(frame, at - take[0][1]) for frame, at in take],

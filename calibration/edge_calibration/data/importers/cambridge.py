@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edge_calibration.data.importers.layout import named, numbered_folders, one_each, unexpected
-from edge_calibration.data.importers.listing import DataSet, Entry
+from edge_calibration.data.importers.listing import Entry, Importer
 
 CLASSES = [
     f"{shape}_{motion}"
@@ -36,4 +36,4 @@ def _identity(take: Path) -> tuple[int, int, int]:
     raise unexpected(take, "Set1/0000/0000 or 1/Set1_1_0000")
 
 
-DATA_SET = DataSet(_find, "Set1/0000/0000/frame-0000.jpg", len(CLASSES), {"": 900})
+IMPORTER = Importer(_find, "Set1/0000/0000/frame-0000.jpg", len(CLASSES), {"": 900})

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from edge_runtime.cli import main as cli
+from edge_runtime.cli import options
 
 
 @click.command("import")
 @click.argument(
     "name", type=click.Choice(["cambridge", "northwestern", "egogesture", "jester", "isogd"])
 )
-@click.argument("folder", type=cli.PATH)
-@click.option("--out", type=cli.PATH, help="The new table.  [default: FOLDER/clips.csv]")
+@click.argument("folder", type=options.PATH)
+@click.option("--out", type=options.PATH, help="The new table.  [default: FOLDER/clips.csv]")
 @click.option(
     "--all-classes",
     is_flag=True,
@@ -23,5 +23,5 @@ def import_data(name: str, folder: Path, out: Path | None, all_classes: bool) ->
     """List a downloaded public data set in a clips.csv."""
     from edge_calibration.data.importers.listing import write_listing
 
-    data_set = import_module(f"edge_calibration.data.importers.{name}").DATA_SET
-    click.echo(write_listing(data_set, folder, out or folder / "clips.csv", all_classes))
+    importer = import_module(f"edge_calibration.data.importers.{name}").IMPORTER
+    click.echo(write_listing(importer, folder, out or folder / "clips.csv", all_classes))

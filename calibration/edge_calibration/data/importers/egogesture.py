@@ -8,7 +8,7 @@ import cv2
 
 from edge_calibration.data.importers.egogesture_classes import CLASSES, STATIC
 from edge_calibration.data.importers.layout import matched_lines, named, one_each
-from edge_calibration.data.importers.listing import DataSet, Entry
+from edge_calibration.data.importers.listing import Entry, Importer
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ def _video_fps(colour: Path, depth: Path) -> float:
     return rates[0]
 
 
-DATA_SET = DataSet(
+IMPORTER = Importer(
     _find,
     "both the labels, like subject01/Scene1/Group1.csv, and the frames or videos, like "
     "Subject01/Scene1/Color/rgb1 with Depth/depth1",

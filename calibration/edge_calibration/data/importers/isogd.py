@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edge_calibration.data.importers.layout import matched_lines, named, numbered_folders, one_each
-from edge_calibration.data.importers.listing import DataSet, Entry
+from edge_calibration.data.importers.listing import Entry, Importer
 from edge_runtime.support.errors import GestureError
 
 _SPLITS = {"train": "train", "valid": "val", "test": "test"}
@@ -39,7 +39,7 @@ def _labels(folder: Path) -> dict[tuple[str, str, str], str]:
     return labels
 
 
-DATA_SET = DataSet(
+IMPORTER = Importer(
     _find,
     "both train/001/M_00001.avi and train_list.txt",
     classes=249,

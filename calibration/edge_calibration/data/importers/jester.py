@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edge_calibration.data.importers.layout import matched_lines, named, numbered_folders, one_each
-from edge_calibration.data.importers.listing import DataSet, Entry
+from edge_calibration.data.importers.listing import Entry, Importer
 from edge_runtime.model.card import NONE
 
 FPS = 12
@@ -26,7 +26,7 @@ def _find(folder: Path) -> Iterator[Entry]:
             yield Entry(path, label.lower().replace(" ", "_"), split=split, fps=FPS)
 
 
-DATA_SET = DataSet(
+IMPORTER = Importer(
     _find,
     "both 20bn-jester-v1/1/00001.jpg and the lists, such as train.csv or jester-v1-train.csv",
     classes=27,

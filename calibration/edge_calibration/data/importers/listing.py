@@ -30,7 +30,9 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class DataSet:
+class Importer:
+    """How to find one public data set's clips, and what a whole copy of it holds."""
+
     find: Callable[[Path], Iterable[Entry]]
     layout: str
     """What its folder holds, for the user who gave another."""
@@ -41,24 +43,24 @@ class DataSet:
     """Classes that get another label, or "" to be left out, unless all are asked for."""
 
 
-def write_listing(data_set: DataSet, folder: Path, table: Path, all_classes: bool = False) -> str:
+def write_listing(importer: Importer, folder: Path, table: Path, all_classes: bool = False) -> str:
     """List the clips under `folder` in a new `table`, and say what it holds in one line."""
     if not folder.is_dir():
         raise GestureError(f"{folder}: there is no such folder. Unpack the data set and give that.")
     if os.path.lexists(table):
         raise GestureError(f"{table}: it exists already. Delete it, or give a new name with --out.")
-    found, missing = _present(data_set.find(folder.resolve()))
-    relabel = {} if all_classes else data_set.relabel
+    found, missing = _present(importer.find(folder.resolve()))
+    relabel = {} if all_classes else importer.relabel
     entries = [replace(one, label=relabel.get(one.label, one.label)) for one in found]
     entries = [one for one in entries if one.label]
     if not entries:
         raise GestureError(
-            f"{folder}: there are no clips to list. Give the folder that holds {data_set.layout}."
+            f"{folder}: there are no clips to list. Give the folder that holds {importer.layout}."
         )
     _write(entries, table)
     if missing:
         log.warning("Warning: %d listed clips are missing, such as %s.", len(missing), missing[0])
-    if differences := _differences(data_set, found):
+    if differences := _differences(importer, found):
         log.warning("Warning: this differs from the published set: %s.", ", ".join(differences))
     return f"Wrote {table}: {_summary(entries, found)}."
 
@@ -98,10 +100,10 @@ def _row(entry: Entry, beside: Path) -> dict[str, str]:
     }
 
 
-def _differences(data_set: DataSet, found: list[Entry]) -> list[str]:
+def _differences(importer: Importer, found: list[Entry]) -> list[str]:
     splits = Counter(one.split for one in found)
-    counts = [(f"{split} clips".strip(), splits[split], n) for split, n in data_set.clips.items()]
-    counts.append(("classes", len({one.label for one in found} - {""}), data_set.classes))
+    counts = [(f"{split} clips".strip(), splits[split], n) for split, n in importer.clips.items()]
+    counts.append(("classes", len({one.label for one in found} - {""}), importer.classes))
     return [f"{here} of {there} {what}" for what, here, there in counts if here != there]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edge_calibration.data.importers.layout import named, numbered_folders, one_each, unexpected
-from edge_calibration.data.importers.listing import DataSet, Entry
+from edge_calibration.data.importers.listing import Entry, Importer
 from edge_runtime.sources.files.recordings import VIDEO_SUFFIXES
 
 CLASSES = [
@@ -43,4 +43,4 @@ def _identity(video: Path) -> tuple[int, str, str]:
     return int(match[1]), match[2], match[3]
 
 
-DATA_SET = DataSet(_find, _EXAMPLE, len(CLASSES), {"": 1050})
+IMPORTER = Importer(_find, _EXAMPLE, len(CLASSES), {"": 1050})

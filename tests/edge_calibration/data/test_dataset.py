@@ -55,7 +55,7 @@ def test_a_table_as_people_save_it(tmp_path, text):
         (CLEAN.replace("person", "label"), "two columns are named label"),
         (CLEAN.replace("Café", ""), "line 2: label is blank"),
         (CLEAN.replace("1.5", '"1,500"'), "line 2: .*ambiguous"),
-        (CLEAN.replace("1.5", "1,5"), "line 2: more cells"),
+        (CLEAN.replace("1.5", "1,5"), "line 2: it has more cells"),
         (CLEAN.replace("test", "dev"), "line 3: split"),
         (CLEAN + "b.mp4,none,bo,train,", "line 4: .*another label or split"),
         (CLEAN.replace("start", "Start (ms)"), r"'Start \(ms\)' looks like start.*seconds"),

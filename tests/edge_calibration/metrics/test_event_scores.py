@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
@@ -9,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2
 
+from edge_calibration import calibrate, evaluate
 from edge_calibration.data.dataset import Clip, Span
+from edge_calibration.metrics import commands
 from edge_calibration.metrics.event_scores import edit_distance, poisson_interval, score_events
 from edge_calibration.metrics.replay import Replay, replay
 from edge_calibration.metrics.thresholds import calibrated
-from edge_runtime import Recognizer
+from edge_runtime import GestureError, Recognizer
 from edge_runtime.features.activity import Activity
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import BUNDLED_MODEL, Model, with_card
@@ -25,12 +28,12 @@ CARD = ModelCard(("a", "b"), Settings(), {"a": 0.6, "b": 0.6})
 
 
 def played(hours, spans, *peaks):
-    """A stream whose scores are 0 but for two looks at each `(time, score of a, score of b)`."""
+    """A replay that scores 0, but twice at each `(time, score of a, score of b)`."""
     moments = []
     for time, *scores in peaks:
         moved = Activity(np.array([time - 0.1, time]), np.array([0.0, 1.0]), 1.0)
-        looks = [Prediction(np.float32(scores), moved)]
-        moments += [(time, looks), (time + 0.01, looks), (time + 0.02, [])]
+        made = [Prediction(np.float32(scores), moved)]
+        moments += [(time, made), (time + 0.01, made), (time + 0.02, [])]
     return Replay(3600 * hours, tuple(Span(*span) for span in spans), moments)
 
 
@@ -69,10 +72,25 @@ def test_a_replay_gives_the_recognizers_events(sample):
     assert replay(model, sample, ()).events(model.card) == list(Recognizer().events(sample))
 
 
-def test_eval_scores_a_labelled_stream_and_plots_it(tmp_path):
+def test_eval_scores_an_annotated_video_and_plots_it(tmp_path):
     score = json.loads(ok("eval", SAMPLE, "--json", "--plot", tmp_path / "plot.svg"))
     assert (score["gestures"], score["f1"], score["false_events"]) == (5, 1, 0)
-    assert len(ElementTree.parse(tmp_path / "plot.svg").findall("{*}circle")) == 13
+    line = ElementTree.parse(tmp_path / "plot.svg").find(".//*[@id='thresholds']")
+    assert len(line.findall(".//{*}use")) == 13
+
+
+def test_a_plot_on_a_device_names_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(GestureError, match="train extra"):
+        commands.evaluate([str(SAMPLE), "--plot", str(tmp_path / "plot.svg")])
+
+
+def test_the_python_calls_take_strings_and_return_scores(tmp_path):
+    result = calibrate(str(SAMPLE), out=str(tmp_path / "new.tflite"))
+    assert (result.thresholds, result.mistakes) == (result.thresholds_before, [])
+    evaluation = evaluate(str(SAMPLE), str(tmp_path / "new.tflite"))
+    assert (evaluation.split, evaluation.score.f1) == ("all", 1)
+    assert evaluation.score == result.score
 
 
 def test_calibration_raises_only_what_fires_falsely_and_lowers_only_on_enough_evidence():
@@ -119,7 +137,7 @@ def test_calibration_never_loses_a_gesture(moments):
 
 
 def room(folder, old="", new=""):
-    """The sample stream with a change in its table, and the arguments that calibrate on it."""
+    """The sample video with a change in its table, and the arguments that calibrate on it."""
     (folder / "room.mp4").write_bytes(SAMPLE.read_bytes())
     (folder / "room.csv").write_text(SAMPLE.with_suffix(".csv").read_text().replace(old, new))
     return "calibrate", folder, "--model", BUNDLED_MODEL, "--out", folder / "new.tflite"
@@ -130,7 +148,7 @@ def test_calibrate_names_a_wrong_label_and_its_model_keeps_every_gesture(tmp_pat
     (tmp_path / "idle.mp4").touch()
     printed = ok(*arguments)
     assert "room.mp4 at 2.0 s is labelled swipe_right, but looks like swipe_left." in printed
-    assert all(words in printed for words in ("too short to", "still above 1 an", "Skipped: 1."))
+    assert all(words in printed for words in ("too short to", "still above 1 an", "skipped 1 "))
     events = ok("run", "--source", SAMPLE, "--model", tmp_path / "new.tflite", "--json")
     assert gestures_in(events) == SAMPLE_GESTURES
     assert "exists already" in refused(*arguments)
