@@ -121,7 +121,7 @@ class Config:
 
 
 def load_config(file: Path | None, flags: dict[str, Any]) -> Config:
-    """The file's settings, overridden by the environment's secrets, and those by the flags."""
+    """The file's values, overridden by the environment's secrets, and those by the flags."""
     config = read_toml(file, Config) if file else Config()
     if file and config.source and not is_url(config.source):
         config = replace(config, source=str(file.parent / os.path.expanduser(config.source)))  # noqa: PTH111

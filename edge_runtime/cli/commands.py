@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from edge_runtime.cli import main as cli
+from edge_runtime.cli import options
 from edge_runtime.cli.logs import BackgroundHandler, log_to
 from edge_runtime.cli.shutdown import until_stopped
 from edge_runtime.config import Command, Webhook, load_config
@@ -32,9 +32,9 @@ class _BadSetting(click.ClickException):
 
 
 @click.command()
-@cli.source_options
-@cli.model_option
-@cli.engine_option
+@options.source_options
+@options.model_option
+@options.engine_option
 @click.option("--gesture", "gestures", multiple=True, help="Report only this gesture. Repeatable.")
 @click.option("--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event.")
 @click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one.")
@@ -43,13 +43,18 @@ class _BadSetting(click.ClickException):
 @click.option("--webhook", multiple=True, metavar="URL", help="POST each event here.")
 @click.option("--command", multiple=True, help="Run this, with {gesture} filled in and no shell.")
 @click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/.")
-@click.option("--save-events", type=cli.PATH, help="Keep a clip of each event in this folder.")
+@click.option("--save-events", type=options.PATH, help="Keep a clip of each event in this folder.")
+@click.option("-v", "--verbose", is_flag=True, help="Say why nothing fires: the rate and scores.")
 def run(
-    config: Path | None, webhook: tuple[str, ...], command: tuple[str, ...], **flags: Any
+    config: Path | None,
+    webhook: tuple[str, ...],
+    command: tuple[str, ...],
+    verbose: bool,
+    **flags: Any,
 ) -> None:
     """Report each gesture seen by a camera, in a stream or in a recording."""
     with until_stopped() as cleanup:
-        log_to(handler := BackgroundHandler())
+        log_to(handler := BackgroundHandler(), verbose)
         cleanup.callback(handler.flush)
         from edge_runtime.cli.service import Service
 
@@ -77,11 +82,13 @@ def _words(line: str) -> tuple[str, ...]:
 
 @click.command()
 @click.argument("clips", nargs=-1, required=True, type=click.Path())
-@cli.model_option
-@click.option("--depth", multiple=True, type=cli.PATH, help="For c3d: each clip's depth, in order.")
-@cli.mirror_option
-@cli.fps_option
-@cli.json_option
+@options.model_option
+@click.option(
+    "--depth", multiple=True, type=options.PATH, help="For c3d: each clip's depth, in order."
+)
+@options.mirror_option
+@options.fps_option
+@options.json_option
 def classify(
     clips: tuple[str, ...],
     model: Path | None,
@@ -96,7 +103,7 @@ def classify(
 
     if depth and len(depth) != len(clips):
         raise click.BadParameter("give it once for each clip.", param_hint="--depth")
-    opened, failed = cli.open_model(model), False
+    opened, failed = options.open_model(model), False
     for clip, its_depth in zip(clips, depth or [None] * len(clips), strict=True):
         recording = Recording(Path(clip), fps=fps, mirror=mirror, depth=its_depth)
         try:
@@ -115,9 +122,9 @@ def classify(
 
 
 @click.command()
-@cli.source_options
-@cli.model_option
-@cli.engine_option
+@options.source_options
+@options.model_option
+@options.engine_option
 @_mqtt_option
 def doctor(config: Path | None, **flags: Any) -> None:
     """Check the install, the engine, the camera, its light and rate, and the broker."""

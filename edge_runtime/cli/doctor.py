@@ -11,17 +11,18 @@ import cv2
 import numba
 import numpy as np
 
-from edge_runtime.cli.main import open_model, require_extra, source_of
+from edge_runtime.cli.options import open_model, require_extra, source_of
 from edge_runtime.config import Config
 from edge_runtime.features.crop import find_crop
+from edge_runtime.recognition.diagnosis import rate_problem
 from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.settings import Settings
 from edge_runtime.sources.cameras.selection import list_cameras
 from edge_runtime.sources.exposure import band_problem, exposure_problem, thumbnail
 from edge_runtime.support.arrays import Floats
 from edge_runtime.support.errors import GestureError
 
 WATCH_SECONDS = 3.0
-SLOWEST_FPS = 9
 
 
 class Doctor:
@@ -29,12 +30,13 @@ class Doctor:
 
     def __init__(self, config: Config) -> None:
         self._config, self._source = config, source_of(config)
+        self._settings = Settings()
         self._times: list[float] = []
         self._thumbnails: list[Floats] = []
 
     def checks(self) -> dict[str, Callable[[], str]]:
         checks = {"install": self.install, "engine": self.engine, "source": self.source}
-        checks |= {"light": self.light, "frame rate": self.frame_rate}
+        checks |= {"light": self.exposure, "frame rate": self.frame_rate}
         return checks | ({"broker": self.broker} if self._config.mqtt else {})
 
     def install(self) -> str:
@@ -54,6 +56,7 @@ class Doctor:
         start = time.perf_counter()
         Recognizer(model).warm_up()
         seconds = time.perf_counter() - start
+        self._settings = model.card.require_live()
         return (
             f"{model.engine.name}, ready in {seconds:.1f} s for {', '.join(model.card.thresholds)}"
         )
@@ -67,7 +70,7 @@ class Doctor:
         size = "{1}x{0}".format(*self._frame.shape)
         return f"{self._source} gives {size}. Cameras here: {found or 'none'}"
 
-    def light(self) -> str:
+    def exposure(self) -> str:
         self._require_frames()
         if problem := exposure_problem(self._frame) or band_problem(self._thumbnails):
             raise GestureError(problem)
@@ -76,11 +79,8 @@ class Doctor:
     def frame_rate(self) -> str:
         self._require_frames()
         fps = (len(self._times) - 1) / max(self._times[-1], 1e-3)
-        if fps < SLOWEST_FPS:
-            raise GestureError(
-                f"Only {fps:.1f} frames a second arrive. Add light, since webcams slow down in "
-                "the dark, or raise the camera's own rate to 15."
-            )
+        if problem := rate_problem(fps, self._settings):
+            raise GestureError(problem)
         return f"{fps:.1f} frames a second"
 
     def broker(self) -> str:

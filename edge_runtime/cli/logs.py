@@ -13,14 +13,14 @@ MOST_WAITING = 1000
 FLUSH_SECONDS = 1.0
 
 
-def log_to(handler: logging.Handler) -> None:
+def log_to(handler: logging.Handler, verbose: bool = False) -> None:
     """Send it our own messages, and the warnings of libraries that have no handler."""
     handler.setFormatter(_MaskingFormatter())
     logging.lastResort = handler
     for package in ("edge_runtime", "edge_calibration", "edge_train", "edge_export"):
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [handler], False
-        logger.setLevel(logging.INFO)
+        logger.setLevel(logging.DEBUG if verbose else logging.INFO)
 
 
 def write_line(descriptor: int, line: str) -> None:

@@ -6,13 +6,14 @@ from collections import deque
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
-from edge_runtime.cli.main import open_model, require_extra, source_of
+from edge_runtime.cli.options import open_model, require_extra, source_of
 from edge_runtime.config import Command, Config, Webhook
 from edge_runtime.outputs.command import CommandOutput
 from edge_runtime.outputs.saver import Saver
 from edge_runtime.outputs.stdout import stdout
 from edge_runtime.outputs.webhook import webhook
 from edge_runtime.outputs.worker import OutputWorker, Send
+from edge_runtime.recognition.diagnosis import diagnosis
 from edge_runtime.recognition.event_filter import check_gestures
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.recognition.spotter import Event
@@ -26,8 +27,11 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+PAUSED = "Recognition is paused by the MQTT switch."
 SHORTEST_PAUSE_SECONDS = 1.1
 """A gap this long makes the recogniser and the saver forget the frames before it."""
+DIAGNOSIS_SECONDS = 2.0
+"""How often `--verbose` gives the frame rate and what stands in the way."""
 
 
 class Service:
@@ -50,11 +54,11 @@ class Service:
         for hook in config.webhook:
             send = webhook(hook.url, config.timeout_seconds)
             self._add_worker(public_name(hook.url), send, hook.gestures)
-        for command, settings in zip(commands, config.command, strict=True):
+        for command, configured in zip(commands, config.command, strict=True):
             cleanup.callback(command.close)
-            self._add_worker(command.name, command.send, settings.gestures)
+            self._add_worker(command.name, command.send, configured.gestures)
         self._started = self._paused = False
-        self._pause_began = -math.inf
+        self._pause_began, self._next_diagnosis = -math.inf, DIAGNOSIS_SECONDS
         self._times: deque[float] = deque(maxlen=30)
 
     def run(self) -> None:
@@ -80,12 +84,18 @@ class Service:
             self._send(self._recognizer.push(frame, seconds))
             if self._saver:
                 self._saver.push(frame, seconds)
+        if seconds >= self._next_diagnosis and log.isEnabledFor(logging.DEBUG):
+            self._diagnose(frame, seconds)
         if self._preview:
-            why = "Recognition is paused by the MQTT switch." if self._paused else None
-            self._preview.trouble = why
+            self._preview.trouble = PAUSED if self._paused else None
             self._preview.offer(
                 lambda: self._snapshot(self._recognizer, frame, seconds, self._frame_rate())
             )
+
+    def _diagnose(self, frame: Image, seconds: float) -> None:
+        self._next_diagnosis, fps = seconds + DIAGNOSIS_SECONDS, self._frame_rate()
+        why = PAUSED if self._paused else diagnosis(self._recognizer, frame, seconds, fps)
+        log.debug("At %.1f s, %.1f frames a second arrive. %s", seconds, fps, why)
 
     def _follow_switch(self, seconds: float) -> None:
         off = bool(self._mqtt and self._mqtt.paused)

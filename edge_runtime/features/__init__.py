@@ -1,7 +1,7 @@
 """The one path from frames to the network's inputs, shared by training and by every command.
 
-An `FeatureExtractor` works on each frame once and keeps the result in a `FrameFeatures`. `mosaics` is a pure
-function of a `Window` of that track.
+A `FeatureExtractor` works on each frame once, and keeps the result as a row of `FrameFeatures`.
+`mosaics` is a pure function of a `Window` of those rows.
 """
 
 from edge_runtime.features.extractor import FeatureExtractor, extract_features

@@ -6,14 +6,14 @@ import numpy as np
 
 from edge_runtime.features.crop import find_crop, motion_inside
 from edge_runtime.features.frame_features import Window
-from edge_runtime.support.arrays import Floats, Indices, Seconds
+from edge_runtime.support.arrays import Doubles, Floats, Indices
 from edge_runtime.support.jit import kernel
 
 
 class Activity(NamedTuple):
-    times: Seconds
+    times: Doubles
     """The time of each of the window's rows."""
-    progress: Seconds
+    progress: Doubles
     """The share of the motion that is over by then, from 0 to 1."""
     total: float
     """The mean distance that the crop's pixels travel, as a share of its side."""
@@ -29,12 +29,12 @@ class Activity(NamedTuple):
 
 def activity(window: Window) -> Activity:
     """The total is 0 for a second mover that is not there."""
-    track, rows = window.track, window.rows
-    return Activity(track.times[rows], *_measure(track.motion, rows, window.second_mover))
+    features, rows = window.features, window.rows
+    return Activity(features.times[rows], *_measure(features.motion, rows, window.second_mover))
 
 
 @kernel
-def _measure(motion: Floats, rows: Indices, second_mover: bool) -> tuple[Seconds, float]:
+def _measure(motion: Floats, rows: Indices, second_mover: bool) -> tuple[Doubles, float]:
     crop = find_crop(motion, rows, second_mover)
     if not crop.side:
         return np.zeros(len(rows)), 0.0

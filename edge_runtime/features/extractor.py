@@ -1,9 +1,9 @@
-"""The work that is done once for each frame: thinning, the gate, shrinking and flow."""
+"""The work that is done once for each frame: subsampling, the gate, shrinking and flow."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +13,7 @@ from edge_runtime.features.per_frame.motion import pool_motion, store_motion
 from edge_runtime.features.per_frame.shrink import Shrinker
 from edge_runtime.flow import FlowSolver
 from edge_runtime.settings import FlowSettings, Settings
-from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.arrays import Box, Floats, Image, TimedFrame
 from edge_runtime.support.errors import GestureError
 
 EARLIEST = 0.8
@@ -23,60 +23,74 @@ SMALLEST_SIDE, WIDEST_ASPECT = 16, 8
 FEWEST_FRAMES = 4
 LONGEST_CLIP_SECONDS = 600
 
+StageHook = Callable[[str, Callable[..., Any]], Callable[..., Any]]
+"""Is given each stage's name and function during set-up, and returns what to call in its place."""
+
+
+def no_hook(_: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    return function
+
 
 class FeatureExtractor:
-    """Turns frames of one size into rows of a track, and keeps a window's worth of them."""
+    """Turns frames of one size into rows of features, and keeps a window's worth of them."""
 
-    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
-        self.frame_shape = frame_shape
+    def __init__(
+        self, frame_shape: tuple[int, ...], settings: Settings, hook: StageHook = no_hook
+    ) -> None:
+        self.frame_shape = frame_shape[:2]
         self._settings = settings
-        self._stage = _Stage(frame_shape, settings)
+        self._stages = _Stages(frame_shape, settings, hook)
         capacity = math.ceil(settings.window_seconds * settings.frames_per_second / EARLIEST) + 2
-        self.track = FrameFeatures.blank(
-            capacity, self._stage.picture_shape, self._stage.flow_shape
+        self.features = FrameFeatures.blank(
+            capacity, self._stages.picture_shape, self._stages.flow_shape
         )
         self._ring = np.tile(np.arange(capacity), 2)
         self._written = 0
         self._due = -math.inf
 
     def push(self, frame: Image, seconds: float) -> int | None:
-        """The track's row for this frame, or None if the frame is too soon or shows nothing new."""
+        """The row for this frame, or None if the frame is too soon or shows nothing new."""
         if seconds < self._due:
             return None
+        if frame.shape[:2] != self.frame_shape:
+            raise GestureError("the picture changes size. Give frames of one size.")
         period = 1 / self._settings.frames_per_second
-        # Time lost to a late frame is made up, or 20 frames a second would be thinned to 10.
+        # Time lost to a late frame is made up, or 20 frames a second would be cut to 10.
         owed = min(seconds - self._due - (1 - EARLIEST) * period, period / 2)
         self._due = seconds + EARLIEST * period - (owed if self._settings.steady_rate else 0)
-        row = self._written % len(self.track.times)
-        if not self._stage.analyse(frame, self.track, row, first=not self._written):
+        row = self._written % len(self.features.times)
+        if not self._stages.analyse(
+            np.atleast_3d(frame), self.features, row, first=not self._written
+        ):
             return None
-        self.track.times[row] = seconds
+        self.features.times[row] = seconds
         self._written += 1
         return row
 
     @property
     def latest_picture(self) -> Image:
-        return np.asarray(self.track.pictures[(self._written - 1) % len(self.track.times)])
+        return np.asarray(self.features.pictures[(self._written - 1) % len(self.features.times)])
 
     def shrunk(self, frame: Image) -> Image:
-        """`frame` as the track would keep it."""
+        """`frame` as a row would keep it."""
         picture = np.empty_like(self.latest_picture)
-        self._stage.shrinker.shrink(frame, picture, np.empty(self._stage.flow_shape, np.uint8))
+        half = np.empty(self._stages.flow_shape, np.uint8)
+        self._stages.shrink(np.atleast_3d(frame), picture, half)
         return picture
 
     def window(self, end: float) -> Window:
-        """The model's window of the stream, closing at `end`."""
-        capacity = len(self.track.times)
+        """The model's window, closing at `end`."""
+        capacity = len(self.features.times)
         kept = min(self._written, capacity)
         oldest = (self._written - kept) % capacity
         order = self._ring[oldest : oldest + kept]
-        return self.track.window(end - self._settings.window_seconds, end, order)
+        return self.features.window(end - self._settings.window_seconds, end, order)
 
 
 def extract_features(
-    frames: Iterable[tuple[Image, float]], settings: Settings
+    frames: Iterable[TimedFrame], settings: Settings
 ) -> tuple[FrameFeatures, float]:
-    """The track of a whole clip, and the time of its last frame."""
+    """The features of a whole clip, and the time of its last frame."""
     extractor, rows, count, seconds = None, [], 0, 0.0
     for frame, seconds in frames:
         if seconds > LONGEST_CLIP_SECONDS:
@@ -84,10 +98,8 @@ def extract_features(
                 f"the clip is longer than {LONGEST_CLIP_SECONDS} s. Cut it into shorter ones."
             )
         extractor = extractor or FeatureExtractor(frame.shape, settings)
-        if frame.shape != extractor.frame_shape:
-            frame = np.asarray(cv2.resize(frame, extractor.frame_shape[1::-1]))
         if (row := extractor.push(frame, seconds)) is not None:
-            rows.append([field[row].copy() for field in extractor.track])
+            rows.append([field[row].copy() for field in extractor.features])
         count += 1
     require_frames(count)
     return FrameFeatures(*map(np.stack, zip(*rows, strict=True))), seconds
@@ -100,10 +112,10 @@ def require_frames(count: int) -> None:
         )
 
 
-class _Stage:
+class _Stages:
     """Grey pictures in the frame's own proportions, and flow only where the gate saw change."""
 
-    def __init__(self, frame_shape: tuple[int, ...], settings: Settings) -> None:
+    def __init__(self, frame_shape: tuple[int, ...], settings: Settings, hook: StageHook) -> None:
         short, long = sorted(frame_shape[:2])
         if short < SMALLEST_SIDE or long > WIDEST_ASPECT * short:
             raise GestureError(
@@ -115,27 +127,28 @@ class _Stage:
         )
         self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
         self._gate = Gate(frame_shape, self.flow_shape, settings.removes_bands)
-        self.shrinker = Shrinker(frame_shape, self.picture_shape)
+        self._find_change = hook("gate", self._gate.find_change)
+        self.shrink = hook("shrink", Shrinker(frame_shape, self.picture_shape).shrink)
         self._coarse, self._fine = (
-            _Flow(shape, settings.flow) for shape in (self.flow_shape, self.picture_shape)
+            _Flow(shape, settings.flow, hook) for shape in (self.flow_shape, self.picture_shape)
         )
         self._largest_fine_box = settings.fine_flow_share * height * width
         self._before, self._now = np.zeros((2, height, width), np.uint8)
         self._scratch = FrameFeatures.blank(1, (0, 0), self.picture_shape)
 
-    def analyse(self, frame: Image, track: FrameFeatures, row: int, first: bool) -> bool:
-        box, scene_change = self._gate.look(frame)
+    def analyse(self, frame: Image, features: FrameFeatures, row: int, first: bool) -> bool:
+        box, scene_change = self._find_change(frame)
         if not (box[2] or first):
             return False
         self._before, self._now = self._now, self._before
-        self.shrinker.shrink(frame, track.pictures[row], self._now)
-        gains, out = self._gate.gains, (track.flows[row], track.motion[row])
+        self.shrink(frame, features.pictures[row], self._now)
+        gains, out = self._gate.gains, (features.flows[row], features.motion[row])
         if first or scene_change:
-            track.flows[row] = track.motion[row] = 0
+            features.flows[row] = features.motion[row] = 0
         elif box[2] * box[3] > self._largest_fine_box:
             self._coarse.store(self._before, self._now, box, gains, *out)
         else:
-            pair = track.pictures[row - 1], track.pictures[row]
+            pair = features.pictures[row - 1], features.pictures[row]
             fine = self._scratch.flows[0], self._scratch.motion[0]
             doubled = 2 * box[0], 2 * box[1], 2 * box[2], 2 * box[3]
             self._fine.store(*pair, doubled, gains.repeat(2), *fine)
@@ -146,8 +159,8 @@ class _Stage:
 class _Flow:
     """The solver for pictures of one size, and its scratch space."""
 
-    def __init__(self, shape: tuple[int, int], settings: FlowSettings) -> None:
-        self._solver = FlowSolver(shape, settings)
+    def __init__(self, shape: tuple[int, int], settings: FlowSettings, hook: StageHook) -> None:
+        self._solve = hook("flow", FlowSolver(shape, settings).solve)
         self._flow, self._speeds = np.zeros((*shape, 2), np.float32), np.zeros(shape[1], np.float32)
 
     def store(
@@ -159,5 +172,5 @@ class _Flow:
         stored: NDArray[np.int16],
         cells: Floats,
     ) -> None:
-        self._solver.solve(first, second, box, self._flow, gains)
+        self._solve(first, second, box, self._flow, gains)
         store_motion(first, second, box, gains, self._flow, stored, cells, self._speeds)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.support.arrays import Floats, Image, Indices, Seconds
+from edge_runtime.support.arrays import Doubles, Floats, Image, Indices
 
 CELL = 4
 """The side of a cell of the gate and of the motion map, in flow pixels."""
@@ -17,7 +17,7 @@ FLOW_UNIT = 256
 class FrameFeatures(NamedTuple):
     """One row for each frame that differed from the row before. Still frames leave no row."""
 
-    times: Seconds
+    times: Doubles
     """(N,)"""
     pictures: Image
     """(N, 2H, 2W), grey."""
@@ -46,11 +46,11 @@ class FrameFeatures(NamedTuple):
 
 
 class Window(NamedTuple):
-    """A stretch of a track. Its first row only shows the scene before anything moved."""
+    """A stretch of rows. The first only shows the scene before anything moved."""
 
-    track: FrameFeatures
+    features: FrameFeatures
     rows: Indices
     end: float
     """When the window closes, which is after its last row if the scene has been still since."""
     second_mover: bool = False
-    """Whether to look at the second strongest motion in the picture instead of the strongest."""
+    """Whether to follow the second strongest motion in the picture instead of the strongest."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_runtime.support.arrays import Floats, Seconds
+from edge_runtime.support.arrays import Doubles, Floats
 from edge_runtime.support.jit import kernel
 
 LONGEST_STEP_SECONDS = 0.2
@@ -10,7 +10,7 @@ LONGEST_STEP_SECONDS = 0.2
 
 
 @kernel
-def faded(amounts: Floats, times: Seconds, recency: float) -> Floats:
+def faded(amounts: Floats, times: Doubles, recency: float) -> Floats:
     """`amounts`, with older motion counting for less, so that the latest gets more keyframes."""
     out = amounts.copy()
     for k in range(len(out)):
@@ -19,7 +19,7 @@ def faded(amounts: Floats, times: Seconds, recency: float) -> Floats:
 
 
 @kernel
-def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
+def equal_motion_cuts(amounts: Floats, shares: Doubles) -> Doubles:
     """Where the running total of `amounts` reaches each of `shares`, which rise from 0 to 1.
 
     A cut at 2.25 is a quarter of the way from row 2 to row 3, so the cuts do not depend on the
@@ -42,7 +42,7 @@ def equal_motion_cuts(amounts: Floats, shares: Seconds) -> Seconds:
 
 
 @kernel
-def span_timings(amounts: Floats, times: Seconds, cuts: Seconds, end: float) -> Seconds:
+def span_timings(amounts: Floats, times: Doubles, cuts: Doubles, end: float) -> Doubles:
     """(spans, 2): how long before `end` each span was, and how long it took without its pauses."""
     timings = np.zeros((len(cuts) - 1, 2))
     for span in range(len(timings)):

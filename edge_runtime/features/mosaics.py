@@ -11,7 +11,7 @@ from edge_runtime.features.crop import find_crop, motion_inside
 from edge_runtime.features.frame_features import FrameFeatures, Window
 from edge_runtime.features.keyframes import equal_motion_cuts, faded, span_timings
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Image, Mosaic, Seconds
+from edge_runtime.support.arrays import Doubles, Image, Mosaic
 from edge_runtime.support.jit import kernel
 
 
@@ -23,11 +23,11 @@ class Mosaics(NamedTuple):
 
 
 class Variation(NamedTuple):
-    """How training looks at a window differently each time."""
+    """How training draws a window differently each time."""
 
-    reframe: Seconds
+    reframe: Doubles
     """(2, 3): an affine map of the crop, whose side is 1."""
-    shares: Seconds
+    shares: Doubles
     """(keyframes + 1,): the share of the motion that is over at each cut."""
     tempo: float
     """How much longer the gesture seems to take."""
@@ -55,27 +55,27 @@ def _plain(keyframes: int) -> Variation:
 
 @kernel
 def _draw(
-    track: FrameFeatures,
+    features: FrameFeatures,
     rows: NDArray[np.intp],
     end: float,
     second_mover: bool,
-    reframe: Seconds,
-    shares: Seconds,
+    reframe: Doubles,
+    shares: Doubles,
     tempo: float,
     recency: float,
     appearance: Mosaic,
     motion: Mosaic,
 ) -> None:
-    crop = find_crop(track.motion, rows, second_mover)
+    crop = find_crop(features.motion, rows, second_mover)
     placement = crop.side * reframe
     placement[0, 2] += crop.x
     placement[1, 2] += crop.y
-    amounts = motion_inside(track.motion, rows, crop)
-    times = track.times[rows]
+    amounts = motion_inside(features.motion, rows, crop)
+    times = features.times[rows]
     cuts = equal_motion_cuts(faded(amounts, times, recency), shares)
     timings = tempo * span_timings(amounts, times, cuts, end)
-    tiles.draw_appearance(track.pictures, rows, cuts, placement, appearance)
-    tiles.draw_motion(track.flows, rows, cuts, timings, placement, motion)
+    tiles.draw_appearance(features.pictures, rows, cuts, placement, appearance)
+    tiles.draw_motion(features.flows, rows, cuts, timings, placement, motion)
 
 
 def as_picture(mosaic: Mosaic) -> Image:

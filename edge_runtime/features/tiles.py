@@ -5,7 +5,7 @@ from numpy import float32, int32, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.features.frame_features import FLOW_UNIT
-from edge_runtime.support.arrays import Floats, Image, Indices, Mosaic, Seconds
+from edge_runtime.support.arrays import Doubles, Floats, Image, Indices, Mosaic
 from edge_runtime.support.jit import kernel
 
 APPEARANCE_CHANNELS, MOTION_CHANNELS = 3, 4
@@ -17,7 +17,7 @@ Points = tuple[NDArray[np.uint32], Floats, Floats, Floats]
 
 @kernel
 def draw_appearance(
-    pictures: Image, rows: Indices, cuts: Seconds, placement: Seconds, out: Mosaic
+    pictures: Image, rows: Indices, cuts: Doubles, placement: Doubles, out: Mosaic
 ) -> None:
     """Draw each span's last picture, its change over the span, and its change from the mean.
 
@@ -52,9 +52,9 @@ def draw_appearance(
 def draw_motion(
     flows: NDArray[np.int16],
     rows: Indices,
-    cuts: Seconds,
-    timings: Seconds,
-    placement: Seconds,
+    cuts: Doubles,
+    timings: Doubles,
+    placement: Doubles,
     out: Mosaic,
 ) -> None:
     """Draw each span's flow right and down, the length of its path, and its timing.
@@ -111,7 +111,7 @@ def _sum_span(
 
 
 @kernel
-def _points(placement: Seconds, side: int, height: int, width: int) -> Points:
+def _points(placement: Doubles, side: int, height: int, width: int) -> Points:
     index = np.empty(side * side, np.uint32)
     planes = np.empty((3, side * side), np.float32)
     right, down, inside = planes[0], planes[1], planes[2]

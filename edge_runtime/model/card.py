@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import msgspec
+
 from edge_runtime.settings import PRESETS, AnySettings, Settings
 from edge_runtime.support.errors import GestureError
 
@@ -18,6 +20,14 @@ NONE = "none"
 def even_thresholds(labels: Iterable[str]) -> dict[str, float]:
     """The thresholds of a model that has not been calibrated."""
     return {label: 0.5 for label in labels if label != NONE}
+
+
+class _StoredCard(msgspec.Struct):
+    labels: tuple[str, ...]
+    settings: dict[str, Any]
+    thresholds: dict[str, float]
+    least_motion: float
+    test_clips: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,11 +48,11 @@ class ModelCard:
             raise ValueError("Thresholds lie between 0 and 1.")
 
     def require_live(self) -> Settings:
-        """The settings of a model that can watch a stream. Any other model is refused."""
+        """The settings of a model that spots gestures in untrimmed video. Any other is refused."""
         if not isinstance(self.settings, Settings):
             raise GestureError(
                 f"a {self.settings.preset} model classifies trimmed clips, and cannot find "
-                "gestures in a stream. Use `classify`, or train with --preset edge."
+                "gestures in longer video. Use `classify`, or train with --preset edge."
             )
         return self.settings
 
@@ -56,10 +66,11 @@ class ModelCard:
                 f"it has format {fields['format']}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade edge-gesture."
             )
-        changes = dict(fields["settings"])
+        stored = msgspec.convert(fields, _StoredCard)
+        changes = dict(stored.settings)
         if fields["format"] == 1 and changes["preset"] == "edge":
             changes |= _FORMAT_1
         settings = PRESETS[changes.pop("preset")].changed(changes)
-        labels, thresholds = tuple(fields["labels"]), dict(fields["thresholds"])
-        test_clips = tuple(fields.get("test_clips", ()))
-        return cls(labels, settings, thresholds, float(fields["least_motion"]), test_clips)
+        return cls(
+            stored.labels, settings, stored.thresholds, stored.least_motion, stored.test_clips
+        )

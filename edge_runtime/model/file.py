@@ -68,8 +68,8 @@ class Model:
     def inputs(self, recording: Recording) -> Inputs:
         settings = self.card.settings
         if isinstance(settings, Settings):
-            track, seconds = extract_features(recording.frames(), settings)
-            return mosaics(track.window(0, seconds), settings)._asdict()
+            features, seconds = extract_features(recording.frames(), settings)
+            return mosaics(features.window(0, seconds), settings)._asdict()
         from edge_runtime.papers import clip_inputs
 
         return clip_inputs(recording, settings)

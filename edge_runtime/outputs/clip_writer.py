@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from edge_runtime.sources.files.containers import is_truncated
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.files import NO_ROOM, atomic_path
 
@@ -15,7 +15,7 @@ _CODEC = cv2.VideoWriter.fourcc(*"mp4v")
 """MPEG-4 part 2, since OpenCV's wheel has no H.264 encoder."""
 
 
-def write_clip(path: Path, frames: Iterable[tuple[Image, float]], fps: float) -> None:
+def write_clip(path: Path, frames: Iterable[TimedFrame], fps: float) -> None:
     """Write an MPEG-4 file at a steady `fps`, repeating or dropping frames to keep their times.
 
     Only its owner can read it. If it cannot be written whole, what was at `path` stays.
@@ -27,7 +27,7 @@ def write_clip(path: Path, frames: Iterable[tuple[Image, float]], fps: float) ->
             raise GestureError(NO_ROOM)
 
 
-def _encode(path: Path, frames: Iterable[tuple[Image, float]], fps: float) -> int:
+def _encode(path: Path, frames: Iterable[TimedFrame], fps: float) -> int:
     """Return how many frames the file should hold. All take the size of the first."""
     writer, written, last = cv2.VideoWriter(), 0, None
     try:

@@ -15,7 +15,7 @@ import numpy as np
 
 from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.recognition.spotter import Event
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.files import make_folder
 from edge_runtime.support.label_folders import folder_name
@@ -42,7 +42,7 @@ class Saver:
             TemporaryFile(dir=folder).close()
         self._folder, self._most_bytes, self._live = folder, most_bytes, live
         self._kept_seconds = before_seconds + AFTER_SECONDS
-        self._frames: deque[tuple[Image, float]] = deque()
+        self._frames: deque[TimedFrame] = deque()
         self._pending: deque[Event] = deque()
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writes: list[Future[None]] = []
@@ -86,7 +86,7 @@ class Saver:
             frames = [(frame, at - first) for frame, at in self._frames]
             self._writes.append(self._writer.submit(self._write, folder_name(gesture), frames))
 
-    def _write(self, label: str, frames: list[tuple[Image, float]]) -> None:
+    def _write(self, label: str, frames: list[TimedFrame]) -> None:
         try:
             with error_context(self._folder):
                 number = 1 + max(map(_number, self._folder.glob(_CLIPS)), default=0)

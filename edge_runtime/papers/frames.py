@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from edge_runtime.features.extractor import require_frames
-from edge_runtime.support.arrays import Image, Indices, Mosaic
+from edge_runtime.support.arrays import Image, Indices, Mosaic, TimedFrame
 from edge_runtime.support.errors import GestureError
 
 MOST_FRAMES = 2000
 
 
-def squares(frames: Iterable[tuple[Image, float]], side: int) -> Image:
+def squares(frames: Iterable[TimedFrame], side: int) -> Image:
     """(N, side, side, 3)"""
     pictures = [_squeezed(frame, side) for frame, _ in islice(frames, MOST_FRAMES + 1)]
     require_frames(len(pictures))

@@ -7,8 +7,8 @@ from edge_runtime.model.file import Model
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.recognition.spotter import Event
 from edge_runtime.settings import Settings
-from edge_runtime.sources import Recording, TimedFrames
-from edge_runtime.support.arrays import Image
+from edge_runtime.sources import Recording
+from edge_runtime.support.arrays import TimedFrame, TimedFrames
 
 
 def classify(model: Model, recording: Recording) -> tuple[str, float]:
@@ -20,16 +20,16 @@ def classify(model: Model, recording: Recording) -> tuple[str, float]:
     if isinstance(settings, Settings):
         recognizer, events = Recognizer(model), list[Event]()
 
-        def recognised(frames: Iterable[tuple[Image, float]]) -> TimedFrames:
+        def recognised(frames: Iterable[TimedFrame]) -> TimedFrames:
             for frame, seconds in frames:
                 events.extend(recognizer.push(frame, seconds))
                 yield frame, seconds
 
-        track, seconds = extract_features(recognised(recording.frames()), settings)
+        features, seconds = extract_features(recognised(recording.frames()), settings)
         events += recognizer.flush()
         if len(events) == 1:
             return events[0].gesture, events[0].confidence
-        inputs = mosaics(track.window(0, seconds), settings)._asdict()
+        inputs = mosaics(features.window(0, seconds), settings)._asdict()
     else:
         inputs = model.inputs(recording)
     probabilities = model.engine(inputs)[: len(model.card.labels)]

@@ -1,82 +1,89 @@
-"""When the network looks at a stream: every hop while something moves, and never otherwise."""
+"""When the network runs: every hop while something moves, and never otherwise."""
 
 import math
 from collections.abc import Callable, Iterator
 
 from edge_runtime.features import FeatureExtractor, mosaics
 from edge_runtime.features.activity import Activity, activity
+from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.gaps import LONGEST_GAP_SECONDS, GapDetector, has_jumped
 from edge_runtime.recognition.spotter import Prediction
 from edge_runtime.support.arrays import Image
 
 HOP_SECONDS = 0.2
-"""How often the network looks at the window while something moves."""
+"""How often the network is given the window while something moves."""
 SETTLE_SECONDS = 0.5
-"""How long it keeps looking once everything is still."""
+"""How long it keeps running once everything is still."""
 UNDER_WAY_SECONDS = 0.5
 """Motion this soon after lost frames may be the tail of another, or a backlog played too fast."""
 
 Moments = Iterator[tuple[float, list[Prediction]]]
-"""Times, each with a look at every mover that was worth one."""
+"""Times, each with a prediction for every mover that was worth one."""
 
 
 class SlidingWindow:
-    """A `live` stream is joined midway, and never skips frames just because they are alike."""
+    """A `live` source is joined midway, and never skips frames just because they are alike."""
 
     def __init__(
-        self, model: Model, wanted: Callable[[Activity], bool], live: bool = False
+        self,
+        model: Model,
+        wanted: Callable[[Activity], bool],
+        live: bool = False,
+        hook: StageHook = no_hook,
     ) -> None:
         self._model, self._wanted, self._settings = model, wanted, model.card.require_live()
-        self._live, self._gaps = live, GapDetector()
+        self.live, self._gaps, self._hook = live, GapDetector(), hook
+        self._activity, self._mosaics = hook("crop", activity), hook("mosaics", mosaics)
+        self._network = hook("network", model.engine)
         self.extractor: FeatureExtractor | None = None
         self._now = self._last_motion = self._whole_from = -math.inf
-        self._next_look = math.inf
+        self._next_hop = math.inf
 
     def push(self, frame: Image, seconds: float) -> Moments:
-        """The looks that are due by this frame. `seconds` must not run backwards."""
+        """The predictions that are due by this frame. `seconds` must not run backwards."""
         if self._follows_loss(frame, seconds):
-            self._whole_from, self._next_look = seconds + UNDER_WAY_SECONDS, math.inf
+            self._whole_from, self._next_hop = seconds + UNDER_WAY_SECONDS, math.inf
             self.extractor = None
             yield seconds, []
-        # A recording may skip frames while the scene is still. Those looks come first.
-        yield from self._look_until(seconds - HOP_SECONDS / 2)
+        # A recording may skip frames while the scene is still. Those predictions come first.
+        yield from self._predict_until(seconds - HOP_SECONDS / 2)
         step, self._now = seconds - self._now, seconds
         if self.extractor is None or step > LONGEST_GAP_SECONDS:
-            self.extractor = FeatureExtractor(frame.shape, self._settings)
+            self.extractor = FeatureExtractor(frame.shape, self._settings, self._hook)
             self.extractor.push(frame, seconds)
         elif self.extractor.push(frame, seconds) is not None:
             self._last_motion = seconds
-            self._next_look = min(self._next_look, seconds + HOP_SECONDS)
-        if self._next_look <= seconds + 0.01:
-            yield self._look(seconds)
+            self._next_hop = min(self._next_hop, seconds + HOP_SECONDS)
+        if self._next_hop <= seconds + 0.01:
+            yield self._predict(seconds)
 
     def flush(self) -> Moments:
-        """The looks that would follow if the scene now stayed still."""
-        return self._look_until(math.inf)
+        """The predictions that would follow if the scene now stayed still."""
+        return self._predict_until(math.inf)
 
     def _follows_loss(self, frame: Image, seconds: float) -> bool:
         gap, extractor = self._gaps.is_gap(seconds), self.extractor
         if extractor is None:
-            return self._live
-        if frame.shape != extractor.frame_shape:
+            return self.live
+        if frame.shape[:2] != extractor.frame_shape:
             return True
-        return gap and (self._live or has_jumped(extractor.latest_picture, extractor.shrunk(frame)))
+        return gap and (self.live or has_jumped(extractor.latest_picture, extractor.shrunk(frame)))
 
-    def _look_until(self, seconds: float) -> Moments:
-        while self._next_look < seconds:
-            yield self._look(self._next_look)
+    def _predict_until(self, seconds: float) -> Moments:
+        while self._next_hop < seconds:
+            yield self._predict(self._next_hop)
 
-    def _look(self, end: float) -> tuple[float, list[Prediction]]:
+    def _predict(self, end: float) -> tuple[float, list[Prediction]]:
         assert self.extractor
         if end - self._last_motion > SETTLE_SECONDS:
-            self._next_look = math.inf
+            self._next_hop = math.inf
             return end, []
-        self._next_look += HOP_SECONDS
-        main, card, looks = self.extractor.window(end), self._model.card, []
+        self._next_hop += HOP_SECONDS
+        main, card, predictions = self.extractor.window(end), self._model.card, []
         for window in (main, main._replace(second_mover=True)):
-            moved = activity(window)
+            moved = self._activity(window)
             if moved.total > card.least_motion and self._wanted(moved):
-                outputs = self._model.engine(mosaics(window, self._settings)._asdict())
-                looks.append(Prediction(outputs[:-1] * outputs[-1], moved, self._whole_from))
-        return end, looks
+                outputs = self._network(self._mosaics(window, self._settings)._asdict())
+                predictions.append(Prediction(outputs[:-1] * outputs[-1], moved, self._whole_from))
+        return end, predictions

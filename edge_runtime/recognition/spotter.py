@@ -1,5 +1,6 @@
 """Scores over time to events: one for each gesture, however many windows show it."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ import numpy as np
 from edge_runtime.features.activity import Activity
 from edge_runtime.model.card import ModelCard
 from edge_runtime.support.arrays import Floats
+
+log = logging.getLogger(__name__)
 
 SURE = 0.8
 """A lower score is averaged with the one before, since a wave's first swing is briefly a swipe."""
@@ -38,7 +41,7 @@ class Prediction(NamedTuple):
     """For each label, the probability that it was shown and has just ended."""
     activity: Activity
     whole_from: float = -math.inf
-    """Motion that began before this may have lost frames, and so look like another gesture."""
+    """Motion that began before this may have lost frames, and so one like another gesture."""
 
 
 class Spotter:
@@ -55,14 +58,16 @@ class Spotter:
         """Whether the network's answer for this mover could change anything."""
         return self._held is not None or self._is_fresh(activity)
 
-    def update(self, looks: Sequence[Prediction], now: float) -> Event | None:
-        """The event, if any, that the looks at one window amount to."""
-        fresh = [look for look in looks if self._is_fresh(look.activity)]
-        before = self._before
-        self._before = np.max([np.zeros_like(before), *(look.scores for look in fresh)], axis=0)
-        self.scores = _steadied(np.max([self._before, *(one.scores for one in looks)], 0), before)
-        if self._held is not None and any(look.scores[self._held] >= RELEASE for look in looks):
-            self._used_until = float(looks[0].activity.times[-1])
+    def update(self, predictions: Sequence[Prediction], now: float) -> Event | None:
+        """The event, if any, that the predictions for one window amount to."""
+        fresh = [one for one in predictions if self._is_fresh(one.activity)]
+        before, labels = self._before, self._card.labels
+        self._before = np.max([np.zeros_like(before), *(one.scores for one in fresh)], axis=0)
+        self.scores = _steadied(
+            np.max([self._before, *(one.scores for one in predictions)], 0), before
+        )
+        if self._held is not None and any(one.scores[self._held] >= RELEASE for one in predictions):
+            self._used_until = float(predictions[0].activity.times[-1])
             return None
         self._held = None
         for latest, moved, whole_from in fresh:
@@ -72,9 +77,16 @@ class Spotter:
                 start = max(moved.time_at(0.02), self._used_until)
                 end = max(moved.time_at(0.98), start)
                 self._held, self._used_until = best, float(moved.times[-1])
-                event = Event(self._card.labels[best], float(scores[best]), start, end, now)
-                return event if start >= whole_from else None
+                if start < whole_from:
+                    log.debug("%s did not fire, since part of it was not seen.", labels[best])
+                    return None
+                return Event(labels[best], float(scores[best]), start, end, now)
         return None
+
+    def best(self) -> tuple[str, float, float]:
+        """The gesture with the highest latest score, that score, and its threshold."""
+        best = int(np.where(np.isinf(self._thresholds), -1, self.scores).argmax())
+        return self._card.labels[best], float(self.scores[best]), float(self._thresholds[best])
 
     def _is_fresh(self, activity: Activity) -> bool:
         return activity.share_after(self._used_until) >= FRESH_SHARE

@@ -1,6 +1,9 @@
 """The settings of the two published methods. The other values of each are its ablations."""
 
 from dataclasses import dataclass, field
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
 
 from edge_runtime.settings.checked import Checked
 from edge_runtime.settings.flow import FlowSettings
@@ -8,7 +11,8 @@ from edge_runtime.settings.flow import FlowSettings
 CONVERGED_FLOW = FlowSettings(
     order=0.75, smoothness=100.0, radius=5, iterations=64, levels=5, median_reach=0
 )
-FLOW_METHODS = "fractional", "horn-schunck", "lucas-kanade"
+FlowMethod = Literal["fractional", "horn-schunck", "lucas-kanade"]
+FLOW_METHODS = get_args(FlowMethod)
 
 
 @dataclass(frozen=True)
@@ -16,27 +20,16 @@ class PaperSettings(Checked):
     """The two-stream network of Yu et al., on mosaics of keyframes."""
 
     preset: str = field(default="paper", init=False)
-    keyframes: int = 5
-    keyframe_pixels: int = 180
-    keyframe_method: str = "clusters"
-    flow_pixels: int = 180
+    keyframes: Annotated[int, Meta(ge=2, le=12)] = 5
+    keyframe_pixels: Annotated[int, Meta(ge=16, le=256)] = 180
+    keyframe_method: Literal["clusters", "k-means", "even", "equal-motion"] = "clusters"
+    flow_pixels: Annotated[int, Meta(ge=32, le=480)] = 180
     """The side of the square picture on which flow is solved."""
-    flow_method: str = "fractional"
+    flow_method: FlowMethod = "fractional"
     flow: FlowSettings = CONVERGED_FLOW
-    streams: str = "appearance+motion"
-    blocks: int = 3
-    attention: str = "se"
-
-    def __post_init__(self) -> None:
-        self._check_ranges(
-            keyframes=(2, 12), keyframe_pixels=(16, 256), flow_pixels=(32, 480), blocks=(1, 5)
-        )
-        self._check_choices(
-            keyframe_method=("clusters", "k-means", "even", "equal-motion"),
-            flow_method=FLOW_METHODS,
-            streams=("appearance+motion", "appearance", "motion"),
-            attention=("se", "none"),
-        )
+    streams: Literal["appearance+motion", "appearance", "motion"] = "appearance+motion"
+    blocks: Annotated[int, Meta(ge=1, le=5)] = 3
+    attention: Literal["se", "none"] = "se"
 
     @property
     def input_shapes(self) -> dict[str, tuple[int, ...]]:
@@ -49,24 +42,15 @@ class C3dSettings(Checked):
     """The CBAM-C3D of Liu et al., on stacks of keyframes."""
 
     preset: str = field(default="c3d", init=False)
-    keyframes: int = 16
-    keyframe_pixels: int = 112
+    keyframes: Annotated[int, Meta(ge=2, le=32)] = 16
+    keyframe_pixels: Annotated[int, Meta(ge=32, le=224)] = 112
     """The side of the crop that the network sees."""
-    keyframe_method: str = "extrema"
-    streams: str = "colour+depth"
-    fusion: str = "series"
-    attention: str = "cbam"
-    width: int = 64
+    keyframe_method: Literal["extrema", "largest"] = "extrema"
+    streams: Literal["colour+depth", "colour", "depth", "flow"] = "colour+depth"
+    fusion: Literal["series", "average"] = "series"
+    attention: Literal["cbam", "none"] = "cbam"
+    width: Annotated[int, Meta(ge=2, le=64)] = 64
     """The filters of the first convolution. Every other layer grows with it."""
-
-    def __post_init__(self) -> None:
-        self._check_ranges(keyframes=(2, 32), keyframe_pixels=(32, 224), width=(2, 64))
-        self._check_choices(
-            keyframe_method=("extrema", "largest"),
-            streams=("colour+depth", "colour", "depth", "flow"),
-            fusion=("series", "average"),
-            attention=("cbam", "none"),
-        )
 
     @property
     def frame_pixels(self) -> int:

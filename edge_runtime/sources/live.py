@@ -5,12 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
+from typing import Any
 
 import numpy as np
 
-from edge_runtime.sources.files.recordings import TimedFrames
 from edge_runtime.sources.frame_clock import FrameClock
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import Image, TimedFrame, TimedFrames
 from edge_runtime.support.errors import GestureError
 
 StampedFrames = Generator[tuple[Image, float | None], None, None]
@@ -30,6 +30,19 @@ LONGEST_START_SECONDS = 130.0
 
 class Refusal(GestureError):
     """A failure that trying again at once cannot mend. Cameras lock out repeated wrong logins."""
+
+
+class LiveFrames(Generator[TimedFrame, None, None]):
+    """The frames of a camera or a stream, marked so that `Recognizer.events` knows them."""
+
+    def __init__(self, frames: TimedFrames) -> None:
+        self._frames = frames
+
+    def send(self, value: None) -> TimedFrame:
+        return self._frames.send(value)
+
+    def throw(self, *error: Any) -> TimedFrame:
+        return self._frames.throw(*error)
 
 
 def live_frames(connect: Connect, patience_seconds: float, report: Report) -> TimedFrames:
@@ -61,7 +74,7 @@ class _CaptureThread:
     def __init__(self, connect: Connect, patience_seconds: float) -> None:
         self._connect, self._patience_seconds = connect, patience_seconds
         self._stopping, self._arrived = threading.Event(), threading.Condition()
-        self._latest: tuple[Image, float] | None = None
+        self._latest: TimedFrame | None = None
         self._clock, self._began, self._last_read = FrameClock(), time.monotonic(), math.inf
         self._failure: str | None = None
         self._given_up = False
@@ -71,7 +84,7 @@ class _CaptureThread:
         self._thread = threading.Thread(target=self._run, name="source", daemon=True)
         self._thread.start()
 
-    def take(self) -> tuple[Image, float] | None:
+    def take(self) -> TimedFrame | None:
         with self._arrived:
             self._arrived.wait_for(lambda: self._latest, 0.25)
             latest, self._latest = self._latest, None

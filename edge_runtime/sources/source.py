@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from edge_runtime.config import Area
-from edge_runtime.sources.cameras import selection as cameras
+from edge_runtime.sources.cameras import selection
 from edge_runtime.sources.cameras.v4l2 import is_device_path
-from edge_runtime.sources.files.recordings import TimedFrames, read_recording
-from edge_runtime.sources.live import Report, live_frames
-from edge_runtime.sources.network import streams as network
-from edge_runtime.support.arrays import Image
+from edge_runtime.sources.files.recordings import read_recording
+from edge_runtime.sources.live import LiveFrames, Report, live_frames
+from edge_runtime.sources.network import streams
+from edge_runtime.support.arrays import Image, TimedFrames
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.tls import tls_context
 from edge_runtime.support.urls import is_url, public_name, split_url
@@ -24,7 +24,7 @@ _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_C
 
 @dataclass(frozen=True)
 class Source:
-    place: int | str = 0
+    place: int | str | Path = 0
     """A camera's number or device path, a URL, or the path of a video or a folder of frames."""
     mirror: bool = False
     rotate: int = 0
@@ -61,33 +61,38 @@ class Source:
                     )
         if isinstance(self.place, str) and is_url(self.place):
             with error_context("source"):
-                split_url(self.place, *network.SCHEMES)
+                split_url(self.place, *streams.SCHEMES)
 
     @cached_property
     def live(self) -> bool:
         place = self.place
-        return isinstance(place, int) or is_url(place) or is_device_path(Path(place))
+        return isinstance(place, int) or is_url(str(place)) or is_device_path(Path(place))
 
     def __str__(self) -> str:
         if isinstance(self.place, int):
             return f"camera {self.place}"
-        return public_name(self.place) if is_url(self.place) else self.place
+        place = str(self.place)
+        return public_name(place) if is_url(place) else place
 
     def frames(self, report: Report = lambda _: None) -> TimedFrames:
         """Corrected frames. Only a live source calls `report`."""
+        frames = self._corrected_frames(report)
+        return LiveFrames(frames) if self.live else frames
+
+    def _corrected_frames(self, report: Report) -> TimedFrames:
         with error_context(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:
                 yield self._corrected(frame), seconds
 
     def _raw_frames(self, report: Report) -> TimedFrames:
         if isinstance(self.place, str) and is_url(self.place):
-            stream = network.find_stream(self.place, self.ca_file)
-            return live_frames(stream, network.START_SECONDS, report)
+            stream = streams.find_stream(self.place, self.ca_file)
+            return live_frames(stream, streams.START_SECONDS, report)
         place = self.place if isinstance(self.place, int) else Path(self.place)
         if isinstance(place, Path) and not self.live:
             return read_recording(place, fps=self.fps)
-        camera = cameras.find_camera(place, self.lens_position)
-        return live_frames(camera, cameras.START_SECONDS, report)
+        camera = selection.find_camera(place, self.lens_position)
+        return live_frames(camera, selection.START_SECONDS, report)
 
     def _corrected(self, frame: Image) -> Image:
         if self.rotate:

@@ -1,11 +1,15 @@
 """Names for the array types that pass between modules."""
 
+from collections.abc import Generator
+
 import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
 Floats = NDArray[np.float32]
-Seconds = NDArray[np.float64]
+Doubles = NDArray[np.float64]
+Seconds = Doubles
+"""A row of times."""
 Indices = NDArray[np.intp]
 Mosaic = NDArray[np.int8]
 
@@ -14,3 +18,7 @@ Inputs = dict[str, Mosaic]
 
 Box = tuple[int, int, int, int]
 """Top, left, height and width, in pixels."""
+
+TimedFrame = tuple[Image, float]
+"""A frame and its time in seconds."""
+TimedFrames = Generator[TimedFrame, None, None]

@@ -24,8 +24,8 @@ HOT = (
 frames = np.zeros((4, 48, 64, 3), np.uint8)
 for number, frame in enumerate(frames):
     frame[16:32, 8 * number : 8 * number + 16] = 255
-track, seconds = extract_features(zip(frames, range(4), strict=True), Settings())
-mosaics(track.window(0, seconds), Settings())
+features, seconds = extract_features(zip(frames, range(4), strict=True), Settings())
+mosaics(features.window(0, seconds), Settings())
 counts = {
     kernel.__name__: min(
         len(re.findall(f"{AVX2}|{NEON}", code)) for code in kernel.inspect_asm().values()

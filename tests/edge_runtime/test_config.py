@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_runtime.cli.main import source_of
+from edge_runtime.cli.options import source_of
 from edge_runtime.config import load_config
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.label_folders import folder_label, folder_name
@@ -93,10 +93,14 @@ def test_other_ways_of_writing_it(tmp_path, text):
     [
         ("password", "pasword", "mqtt.pasword is not a setting. Did you mean password"),
         ("= 2", '= "2"', "cooldown_seconds must be a number"),
+        ('"hunter2"', '["hunter2"]', "mqtt.password must be text"),
+        ('source = "clip.mp4"', "model = 3", "model must be a path"),
+        ('source = "clip.mp4"', 'mirror = "yes"', "mirror must be true or false, without quotes"),
+        ('source = "clip.mp4"', "preview = true", "preview is a section"),
         ("= 2", "= nan", "cooldown_seconds must be a number"),
         ("= 2", "= -2", "cooldown_seconds cannot be negative"),
         ('["true"]', '"true"', "command.run must be a list"),
-        ("0, 0, 0.5, 0.5", "0, 0", "masks must be a list of 4"),
+        ("0, 0, 0.5, 0.5", "0, 0", "masks must be .*a list of 4"),
         ('url = "mqtt://broker"', "", "mqtt.url is missing"),
         ("mqtt://broker", "mqtt://me:hunter2/x@broker", "mqtt.url: .*%2F"),
         ('"hunter2"', "hunter2", "line 6"),

@@ -3,22 +3,18 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
 from edge_calibration.device.hardware import cpu_name, peak_memory_mb
-from edge_runtime.features.per_frame.gate import Gate
-from edge_runtime.features.per_frame.shrink import Shrinker
-from edge_runtime.flow import FlowSolver
 from edge_runtime.model.file import Model
-from edge_runtime.recognition import sliding_window as watcher
 from edge_runtime.recognition.recognizer import Recognizer
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
+
+STAGES = "capture", "gate", "shrink", "flow", "crop", "mosaics", "network", "all but capture"
 
 
 @dataclass(frozen=True)
@@ -40,17 +36,8 @@ class Timing:
     stages: dict[str, Stage]
 
 
-def time_stages(model: Model, frames: Iterator[tuple[Image, float]], most_seconds: float) -> Timing:
+def time_stages(model: Model, frames: Iterator[TimedFrame], most_seconds: float) -> Timing:
     """Time the real path, with a stopwatch wrapped around each of its stages."""
-    stages = {
-        "gate": (Gate, "look"),
-        "shrink": (Shrinker, "shrink"),
-        "flow": (FlowSolver, "solve"),
-        "crop": (watcher, "activity"),
-        "mosaics": (watcher, "mosaics"),
-        "network": (type(model.engine), "__call__"),
-        "all but capture": (Recognizer, "push"),
-    }
     times: dict[str, list[float]] = defaultdict(list)
 
     def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,16 +49,13 @@ def time_stages(model: Model, frames: Iterator[tuple[Image, float]], most_second
 
         return wrapper
 
-    recognizer, capture, size = Recognizer(model), timed("capture", next), ""
+    recognizer, size = Recognizer(model, stage_hook=timed), ""
+    capture, push = timed("capture", next), timed("all but capture", recognizer.push)
     recognizer.warm_up()
-    with ExitStack() as patches:
-        for name, (owner, attribute) in stages.items():
-            patches.enter_context(
-                patch.object(owner, attribute, timed(name, getattr(owner, attribute)))
-            )
-        while (timed_frame := capture(frames, None)) and timed_frame[1] < most_seconds:
-            recognizer.push(*timed_frame)
-            size = "{1}x{0}".format(*timed_frame[0].shape)
+    times.clear()
+    while (timed_frame := capture(frames, None)) and timed_frame[1] < most_seconds:
+        push(*timed_frame)
+        size = "{1}x{0}".format(*timed_frame[0].shape)
     # The first capture opens the source.
     captures, pushes = times["capture"][1:], times["all but capture"]
     if len(pushes) < 2:
@@ -79,7 +63,7 @@ def time_stages(model: Model, frames: Iterator[tuple[Image, float]], most_second
     times["capture"] = captures
     summary = {
         name: Stage(len(times[name]), *(1000 * np.percentile(times[name], (50, 99))).tolist())
-        for name in ("capture", *stages)
+        for name in STAGES
         if times[name]
     }
     rate = len(pushes) / (sum(captures) + sum(pushes))

@@ -1,4 +1,4 @@
-"""The motion gate: a look at a few thousand pixels that says whether and where a frame changed."""
+"""The motion gate: a few thousand pixels say whether and where a frame changed."""
 
 import numpy as np
 from numpy import float32, uintp
@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.per_frame.gains import binned_median, exposure_gain, find_bands
+from edge_runtime.features.per_frame.shrink import grey_sum
 from edge_runtime.support.arrays import Box, Floats, Image
 from edge_runtime.support.jit import kernel
 
@@ -39,7 +40,7 @@ class Gate:
         """How much brighter the light makes each row than in the frame let through before."""
         self._state = (
             rows,
-            columns * uintp(3),
+            columns,
             np.zeros((2, height, width), np.float32),
             np.zeros((3, height // CELL, width), np.float32),
             np.zeros(512, np.int32),
@@ -47,19 +48,19 @@ class Gate:
             self.gains,
         )
 
-    def look(self, frame: Image) -> tuple[Box, bool]:
+    def find_change(self, frame: Image) -> tuple[Box, bool]:
         """The box that changed, and whether the whole scene changed.
 
         The box is in flow pixels, and its height is 0 if nothing changed.
         """
-        return _look(frame, *self._state)
+        return _find_change(frame, *self._state)
 
 
 @kernel
-def _look(
+def _find_change(
     frame: Image,
     rows: NDArray[np.uintp],
-    offsets: NDArray[np.uintp],
+    columns: NDArray[np.uintp],
     strips: Floats,
     planes: Floats,
     counts: NDArray[np.int32],
@@ -67,7 +68,7 @@ def _look(
     gains: Floats,
 ) -> tuple[Box, bool]:
     cells, reference, changes = planes[0], planes[1], planes[2]
-    _average(frame, rows, offsets, strips[0], cells)
+    _average(frame, rows, columns, strips[0], cells)
     gain = exposure_gain(cells.ravel(), reference.ravel(), changes.ravel(), counts)
     gains[:] = gain
     threshold = _compare(cells, reference, strips[1], gains, changes, counts)
@@ -95,19 +96,18 @@ def _look(
 
 @kernel
 def _average(
-    frame: Image, rows: NDArray[np.uintp], offsets: NDArray[np.uintp], strips: Floats, cells: Floats
+    frame: Image, rows: NDArray[np.uintp], columns: NDArray[np.uintp], strips: Floats, cells: Floats
 ) -> None:
     """The mean grey level of each strip and of each cell."""
     lines = frame.reshape(len(frame), -1)
+    channels, step = uintp(frame.shape[2]), uintp(frame.shape[2] > 1)
     cells[:] = 0
     for y in range(len(rows)):
         line, means, sums = lines[rows[y]], strips[y], cells[y // CELL]
         for cell in range(len(sums)):
             total = 0
             for k in range(CELL):
-                blue = offsets[uintp(cell * CELL + k)]
-                total += int(line[blue]) + 2 * int(line[blue + uintp(1)])
-                total += int(line[blue + uintp(2)])
+                total += grey_sum(line, channels * columns[uintp(cell * CELL + k)], step)
             means[cell] = float32(total) / float32(4 * CELL)
             sums[cell] += float32(total) / float32(4 * CELL * CELL)
 

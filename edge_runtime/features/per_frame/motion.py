@@ -1,4 +1,4 @@
-"""Solved flow to a track's row: kept only where the picture changed, and summed into cells."""
+"""Solved flow to a row of features: kept only where the picture changed, and summed into cells."""
 
 import numpy as np
 from numpy import float32, uintp

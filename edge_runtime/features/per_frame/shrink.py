@@ -1,4 +1,7 @@
-"""A colour frame of any size to two small grey pictures, reading only the rows that they need."""
+"""A frame of any size to two small grey pictures, reading only the rows that they need.
+
+A frame is (H, W, C), with 1, 3 or 4 channels. OpenCV would resize all of them, and takes longer.
+"""
 
 import numpy as np
 from numpy import float32, uint16, uintp
@@ -13,7 +16,7 @@ class Shrinker:
         self._state = (
             *_neighbours(frame_shape[0], picture_shape[0]),
             *_neighbours(frame_shape[1], picture_shape[1]),
-            np.zeros(3 * frame_shape[1], np.uint16),
+            np.zeros(4 * frame_shape[1], np.uint16),
         )
 
     def shrink(self, frame: Image, picture: Image, half: Image) -> None:
@@ -40,11 +43,15 @@ def _shrink(
     line: NDArray[np.uint16],
 ) -> None:
     lines = frame.reshape(len(frame), -1)
+    channels, step = uintp(frame.shape[2]), uintp(frame.shape[2] > 1)
+    line = line[: lines.shape[1]]
     for y in range(len(rows)):
         _blend(lines[rows[y]], lines[rows[y] + uintp(1)], uint16(256 * downs[y]), line)
         out = picture[y]
         for x in range(len(columns)):
-            left, right = _grey(line, columns[x]), _grey(line, columns[x] + uintp(1))
+            blue = channels * columns[x]
+            left = float32(grey_sum(line, blue, step))
+            right = float32(grey_sum(line, blue + channels, step))
             out[x] = (left + rights[x] * (right - left)) * float32(1 / 1024) + float32(0.5)
     for y in range(len(half)):
         _pool(picture[2 * y], picture[2 * y + 1], half[y])
@@ -57,10 +64,9 @@ def _blend(upper: Image, lower: Image, down: uint16, out: NDArray[np.uint16]) ->
 
 
 @kernel
-def _grey(line: NDArray[np.uint16], column: uintp) -> float32:
-    """Blue, twice green, and red."""
-    blue = uintp(3) * column
-    return float32(int(line[blue]) + 2 * int(line[blue + uintp(1)]) + int(line[blue + uintp(2)]))
+def grey_sum(line: NDArray[np.uint8 | np.uint16], blue: uintp, step: uintp) -> int:
+    """Blue, twice green, and red. They lie `step` apart, which is 0 in a grey frame."""
+    return int(line[blue]) + 2 * int(line[blue + step]) + int(line[blue + step + step])
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,12 +15,10 @@ from edge_runtime.sources.files.damage import NOTICEABLE_SECONDS
 from edge_runtime.sources.files.frame_folders import is_depth, read_pictures
 from edge_runtime.sources.files.frame_order import in_frame_order, natural_key
 from edge_runtime.sources.files.videos import read_raw_video, read_video
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import TimedFrame, TimedFrames
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
-
-TimedFrames = Generator[tuple[Image, float], None, None]
 
 ASSUMED_FPS = 30.0
 """The rate assumed for frames without times. It is also `rpicam-vid`'s default."""
@@ -59,8 +57,9 @@ def read_recording(
 ) -> TimedFrames:
     """The frames from `start` to `end` of a video or a folder, timed from the first of them.
 
-    `fps` counts only where the frames have no times. Lost frames leave a gap in the times, and a
-    warning in the log. Errors give the cause alone; callers name the file with `errors.about`.
+    All have the size of the first. `fps` counts only where the frames have no times. Lost frames
+    leave a gap in the times, and a warning in the log. Errors give the cause alone, and callers
+    name the file with `error_context`.
     """
     if not path.exists():
         raise GestureError("there is no such file or folder. Check the path.")
@@ -71,12 +70,15 @@ def read_recording(
         if seconds >= start - 1e-6:
             if origin is None:
                 origin = seconds if seconds - start < NOTICEABLE_SECONDS else start
+                size = frame.shape[1::-1]
+            if frame.shape[1::-1] != size:
+                frame = np.asarray(cv2.resize(frame, size))
             yield frame, seconds - origin
     if origin is None and start:
         raise GestureError(f"it has no frames from {start:g} s on. Give start and end in seconds.")
 
 
-def mirrored(frames: Iterable[tuple[Image, float]]) -> TimedFrames:
+def mirrored(frames: Iterable[TimedFrame]) -> TimedFrames:
     for frame, seconds in frames:
         yield np.asarray(cv2.flip(frame, 1)), seconds
 
@@ -93,9 +95,7 @@ def frame_files(folder: Path) -> list[Path]:
     return in_frame_order([path for path in entries if path.suffix.lower() in IMAGE_SUFFIXES])
 
 
-def _timed_frames(
-    path: Path, start: float, end: float, fps: float | None
-) -> Iterator[tuple[Image, float]]:
+def _timed_frames(path: Path, start: float, end: float, fps: float | None) -> Iterator[TimedFrame]:
     if path.is_dir():
         return _read_folder(path, start, end, fps)
     if not path.stat().st_size:

@@ -12,7 +12,7 @@ import numpy as np
 from edge_runtime.sources.files.containers import is_truncated, mp4_seconds
 from edge_runtime.sources.files.damage import Damage
 from edge_runtime.sources.pixel_aspect import square_pixels
-from edge_runtime.support.arrays import Image
+from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _SEEK_MARGIN_SECONDS = 3.0
 _FEWEST_RETRIES, _MOST_RETRIES = 256, 100_000
 
 
-def read_video(path: Path, start: float, end: float, fps: float) -> Iterator[tuple[Image, float]]:
+def read_video(path: Path, start: float, end: float, fps: float) -> Iterator[TimedFrame]:
     """The frames from `start` or a little before, with the file's own timestamps.
 
     Losses up to `end` are logged. A frame without a timestamp follows the last at the file's
@@ -47,7 +47,7 @@ def read_video(path: Path, start: float, end: float, fps: float) -> Iterator[tup
                 log.warning("%s is damaged or lacks frames: %s.", path, losses)
 
 
-def read_raw_video(path: Path, fps: float) -> Iterator[tuple[Image, float]]:
+def read_raw_video(path: Path, fps: float) -> Iterator[TimedFrame]:
     """The frames of a bare H.264, H.265 or MJPEG stream, which has no times, at `fps`."""
     with _opened(path) as capture:
         number = 0

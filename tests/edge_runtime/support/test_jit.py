@@ -13,8 +13,8 @@ from edge_runtime.model.file import BUNDLED_STREAM
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
 
-track, _ = extract_features(Recording(BUNDLED_STREAM).frames(), Settings())
-print(hashlib.sha256(b"".join(field.tobytes() for field in track)).hexdigest())
+features, _ = extract_features(Recording(BUNDLED_STREAM).frames(), Settings())
+print(hashlib.sha256(b"".join(field.tobytes() for field in features)).hexdigest())
 """
 
 

@@ -9,7 +9,7 @@ CARD = ModelCard(("a", "b", "none"), Settings(), {"a": 0.6, "b": 0.8})
 
 
 def fired(*scores, moving_seconds=0.3):
-    """The events for one look every 0.2 s, in which the motion is that of the last moments."""
+    """The events for one prediction every 0.2 s, in which the motion is that of the last moments."""
     spotter, events = Spotter(CARD), []
     for number, row in enumerate(scores):
         now = 0.2 * number
@@ -34,7 +34,7 @@ def test_each_gesture_has_its_own_threshold_and_none_never_fires():
     assert fired((0, 0.85, 0)) == ["b"]
 
 
-def test_a_doubtful_score_must_hold_for_two_looks():
+def test_a_doubtful_score_must_hold_for_two_predictions():
     assert fired((0.75, 0, 0), (0.1, 0, 0), (0, 0.9, 0)) == ["b"]
     assert fired((0.75, 0, 0), (0.5, 0, 0)) == ["a"]
 

@@ -10,10 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_runtime.model import card as model_card
-from edge_runtime.model import file as model
+from edge_runtime.model.card import ModelCard
 from edge_runtime.model.engines import OnnxEngine, litert
-from edge_runtime.model.file import BUNDLED_MODEL, CARD_NAME, Model, with_card
+from edge_runtime.model.file import BUNDLED_MODEL, CARD_NAME, LARGEST_CARD_BYTES, Model, with_card
 from edge_runtime.support.errors import GestureError
 from tests.helpers import ROOT
 
@@ -52,12 +51,16 @@ def test_a_foreign_network_is_refused(tmp_path):
 
 def test_each_presets_card_of_the_first_format_opens_whole():
     for stored in json.loads((ROOT / "tests/format_1/cards.json").read_text()):
-        assert json.loads(model_card.ModelCard.from_fields(stored).to_json()) == stored
+        card = ModelCard.from_fields(stored)
+        again = json.loads(card.to_json())
+        assert ModelCard.from_fields(again) == card
+        assert stored["settings"].items() <= again["settings"].items()
+        assert again | {"format": 1, "settings": stored["settings"]} == stored
 
 
 def test_a_newer_format_asks_for_an_upgrade(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(model_card, "FORMAT_VERSION", 99)
+        patch.setattr("edge_runtime.model.card.FORMAT_VERSION", 99)
         newer = with_card(MODEL.network, MODEL.card)
     with pytest.raises(GestureError, match=r"format 99.*Upgrade"):
         Model.from_bytes(newer)
@@ -72,7 +75,7 @@ def test_a_gpu_engine_is_not_swapped_for_litert():
     ("method", "words"), [(zipfile.ZIP_DEFLATED, "too large"), (zipfile.ZIP_BZIP2, "damaged")]
 )
 def test_a_card_that_unzips_to_a_great_size_is_refused_unread(monkeypatch, method, words):
-    monkeypatch.setattr(model, "LARGEST_CARD_BYTES", 100_000)
+    monkeypatch.setattr("edge_runtime.model.file.LARGEST_CARD_BYTES", 100_000)
     file = io.BytesIO(MODEL.network)
     with zipfile.ZipFile(io.BytesIO(DATA)) as good, zipfile.ZipFile(file, "a", method) as archive:
         archive.writestr(CARD_NAME, good.read(CARD_NAME) + b" " * 20_000_000)
@@ -107,7 +110,7 @@ def quantised_convolution():
 
 def test_an_onnx_card_has_the_same_limit(quantised_convolution):
     assert Model.from_bytes(with_card(quantised_convolution, MODEL.card)).card == MODEL.card
-    card = replace(MODEL.card, test_clips=("x" * model.LARGEST_CARD_BYTES,))
+    card = replace(MODEL.card, test_clips=("x" * LARGEST_CARD_BYTES,))
     with pytest.raises(GestureError, match="too large"):
         Model.from_bytes(with_card(quantised_convolution, card))
 

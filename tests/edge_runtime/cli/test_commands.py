@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from edge_runtime.cli import commands
-from edge_runtime.support import native_logs as chatter
+from edge_runtime.support import native_logs
 from tests.helpers import (
     PROGRAM,
     SAMPLE,
@@ -100,9 +100,9 @@ def test_a_command_keeps_its_backslashes_on_windows(monkeypatch):
     assert commands._words(line) == (r"C:\bin\say.exe", "\\\\nas\\my files\\", "{gesture}")
 
 
-def test_hiding_chatter_leaves_a_windows_consoles_descriptors_alone(monkeypatch, capfd):
-    monkeypatch.setattr(chatter, "sys", SimpleNamespace(platform="win32"))
-    with chatter.native_logs_hidden():
+def test_hiding_native_logs_leaves_a_windows_consoles_descriptors_alone(monkeypatch, capfd):
+    monkeypatch.setattr(native_logs, "sys", SimpleNamespace(platform="win32"))
+    with native_logs.native_logs_hidden():
         print("hidden")
         os.write(1, b"native")
     assert capfd.readouterr().out == "native"
@@ -152,3 +152,12 @@ def test_doctor_passes_a_good_source_and_names_the_fix_for_a_dark_slow_one(tmp_p
 
 def test_a_finished_recording_is_not_given_with_a_camera():
     assert "not both" in refused("run", "--camera", 0, "--source", SAMPLE)
+
+
+def test_verbose_says_why_nothing_fires():
+    arguments = "run", "--source", SAMPLE, "--gesture", "wave"
+    log = cli(*arguments, "--verbose").stderr
+    assert "15.0 frames a second arrive" in log
+    assert "swipe_left scores highest" in log
+    assert "swipe_left did not fire, since it is not among the allowed gestures." in log
+    assert len(cli(*arguments).stderr.splitlines()) == 1

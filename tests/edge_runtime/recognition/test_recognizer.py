@@ -6,7 +6,8 @@ import pytest
 
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.model.file import BUNDLED_MODEL, Model
-from tests.helpers import SAMPLE_GESTURES
+from edge_runtime.sources import Source
+from tests.helpers import SAMPLE, SAMPLE_GESTURES
 
 
 def said(frames, **options):
@@ -41,7 +42,7 @@ def test_repeated_frames_at_60_a_second_do_not_matter(sample):
 
 
 @pytest.mark.parametrize("frames_late", [1, 2, 3])
-def test_it_does_not_matter_on_which_frames_the_looks_fall(sample, frames_late):
+def test_it_does_not_matter_on_which_frames_the_hops_fall(sample, frames_late):
     recognizer = Recognizer()
     for number in range(frames_late):  # Motion starts the count of hops.
         recognizer.push(np.roll(sample[0][0], 8 * (frames_late - number), axis=1), number / 15)
@@ -88,7 +89,7 @@ def test_the_half_of_a_motion_that_follows_a_change_of_size_is_no_gesture(sample
     assert said([*((frame[8:], at) for frame, at in sample[:34]), *dropping]) == []
 
 
-def test_rules(sample):
+def test_the_event_filter(sample):
     assert said(sample, gestures=["wave", "swipe_up"]) == ["swipe_up", "wave"]
     assert said(sample, cooldown_seconds=1000) == ["swipe_left"]
     assert said(sample, wake="swipe_up", awake_seconds=60) == ["swipe_down", "wave"]
@@ -118,6 +119,13 @@ def test_a_gesture_may_begin_with_the_first_frame_after_skipped_ones(sample):
     frames = [(sample[29][0], number / 15) for number in range(10)] + sample[29:56]
     assert said(frames) == ["swipe_left"]
     assert said(frames, live=True) == []
+
+
+def test_events_knows_that_a_sources_camera_is_live(sample, monkeypatch):
+    frames = [(sample[29][0], number / 15) for number in range(10)] + sample[29:56]
+    monkeypatch.setattr(Source, "_raw_frames", lambda *_: (one for one in frames))
+    assert said(Source(SAMPLE).frames()) == ["swipe_left"]
+    assert said(Source(0).frames()) == []
 
 
 def test_no_event_from_before_an_outage_fires_after_it(sample):
