@@ -37,7 +37,7 @@ class FeatureExtractor:
     def __init__(
         self, frame_shape: tuple[int, ...], settings: Settings, hook: StageHook = no_hook
     ) -> None:
-        self.frame_shape = frame_shape[:2]
+        self.frame_shape = frame_shape
         self._settings = settings
         self._stages = _Stages(frame_shape, settings, hook)
         capacity = math.ceil(settings.window_seconds * settings.frames_per_second / EARLIEST) + 2
@@ -52,7 +52,7 @@ class FeatureExtractor:
         """The row for this frame, or None if the frame is too soon or shows nothing new."""
         if seconds < self._due:
             return None
-        if frame.shape[:2] != self.frame_shape:
+        if frame.shape[:2] != self.frame_shape[:2]:
             raise GestureError("the picture changes size. Give frames of one size.")
         period = 1 / self._settings.frames_per_second
         # Time lost to a late frame is made up, or 20 frames a second would be cut to 10.

@@ -66,7 +66,7 @@ class SlidingWindow:
         gap, extractor = self._gaps.is_gap(seconds), self.extractor
         if extractor is None:
             return self.live
-        if frame.shape[:2] != extractor.frame_shape:
+        if frame.shape[:2] != extractor.frame_shape[:2]:
             return True
         return gap and (self.live or has_jumped(extractor.latest_picture, extractor.shrunk(frame)))
 

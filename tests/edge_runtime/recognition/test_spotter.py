@@ -9,7 +9,7 @@ CARD = ModelCard(("a", "b", "none"), Settings(), {"a": 0.6, "b": 0.8})
 
 
 def fired(*scores, moving_seconds=0.3):
-    """The events for one prediction every 0.2 s, in which the motion is that of the last moments."""
+    """The events for a prediction every 0.2 s, in which the motion is that of the last moments."""
     spotter, events = Spotter(CARD), []
     for number, row in enumerate(scores):
         now = 0.2 * number
