@@ -48,7 +48,7 @@ train: $(READY)
 
 runs/starter/model.keras: train/edge_train/shipped/starter.npz | $(READY)
 	rm -rf runs/starter
-	$(BIN)/python -m edge_train.edge.starter restore runs/starter
+	$(BIN)/python -m edge_train.starter.restore runs/starter
 
 runs/starter/model.int8.tflite: runs/starter/model.keras
 	$(BIN)/edge-gesture export runs/starter

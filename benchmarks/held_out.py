@@ -8,8 +8,7 @@ from typing import Any
 
 from edge_calibration.data.dataset import load_clips
 from edge_calibration.data.splits import hold_out
-from edge_train.options import Options
-from edge_train.presets import make_task
+from edge_train.trainer import edge_task
 
 STEPS = 300
 
@@ -20,9 +19,7 @@ def held_out_accuracy(data: Path, cache: Path, changes: Mapping[str, Any], seed:
 
     clips = [clip for clip in load_clips(data) if clip.split != "test"]
     clips = hold_out([replace(clip, split="") for clip in clips], "val", 0.5, seed)
-    task = make_task(
-        clips, cache, Options(changes=changes, seed=seed, from_scratch=True, steps=STEPS)
-    )
+    task = edge_task(clips, cache, changes=changes, seed=seed, from_scratch=True, steps=STEPS)
     with TemporaryDirectory() as folder:
         history = fit(task, Path(folder, "checkpoint.npz"))
     return history.validation_accuracy[-1]

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.command import edge_gesture
 from edge_calibration.data.dataset import load_clips
 from edge_calibration.text_table import text_table
-from edge_train.edge.batches import BATCH_SIZE
+from edge_train.hyperparameters import EDGE
 
 
 def measure(original: Path, copies: int, folder: Path) -> list[str]:
@@ -26,7 +26,7 @@ def measure(original: Path, copies: int, folder: Path) -> list[str]:
         shutil.copytree(original, folder / str(copy))
     with (folder / "clips.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("path", "label", "person", "split"), *rows])
-    epoch = copies * sum(clip.split == "train" for clip in clips) // BATCH_SIZE
+    epoch = copies * sum(clip.split == "train" for clip in clips) // EDGE.batch_size
     done = edge_gesture(
         "train", folder, "--out", folder / "run", "--from-scratch", "--steps", epoch
     )

@@ -7,6 +7,10 @@ import cv2
 import pytest
 
 from benchmarks.rgbd_gestures import write_set
+from edge_export import export
+from edge_runtime.model.file import Model
+from edge_runtime.recognition.classifier import classify
+from edge_runtime.sources import Recording
 from tests.helpers import SAMPLE, cli, ok, refused, shared
 
 PAPER = "--preset", "paper", "--set", "flow_pixels=32", "--set", "keyframe_pixels=24"
@@ -37,7 +41,8 @@ def test_paper_goes_from_clips_to_an_int8_file_that_scores_as_the_trainer_did(da
     run = tmp_path / "run"
     printed = ok("train", dataset, "--out", run, *PAPER, "--set", "blocks=2", "--steps", 150)
     assert "for new people (the data set's own split)" in printed
-    model = ok("export", run).strip()
+    assert scored(run) > 0.8  # Chance gives a third.
+    model = export(run).path
     rows = json.loads(ok("parity", run, "--json"))["models"]
     assert rows[0]["accuracy"] == scored(run)
     assert (
@@ -55,7 +60,7 @@ def test_eval_finds_a_drawn_test_split_in_a_renamed_copy_of_the_data(dataset, tm
             shutil.copy(clip, tmp_path / name / clip.name[0] / f"{prefix}{clip.name}")
     run, short = tmp_path / "run", ("--set", "blocks=1", "--steps", 30)
     ok("train", tmp_path / "data", "--out", run, *PAPER, *short, "--test-share", 0.2)
-    model = ok("export", run, *ONNX).strip()
+    model = export(run, format="onnx", precision="float32").path
     score = json.loads(ok("eval", tmp_path / "copy", "--model", model, "--json"))
     assert (score["split"], score["clips"], score["accuracy"]) == ("test", 6, scored(run))
     assert score["drawn"] == "drawn in training, of known people"
@@ -76,13 +81,21 @@ def test_c3d_refuses_streams_int8_and_a_clip_without_its_depth(fused, rgbd):
     assert "--depth" in refused("classify", rgbd / "0-colour.mp4", "--model", fused)
 
 
-def test_every_real_pair_is_classified(fused):
+def test_every_real_clip_is_classified_with_its_own_depth(fused):
     colours, depths = (sorted(shared("rgbd/isogd").rglob(f"{kind}_*.avi")) for kind in "MK")
     flags = [word for depth in depths for word in ("--depth", depth)]
     lines = ok("classify", *colours, *flags, "--model", fused, "--json").splitlines()
-    confidences = [json.loads(line)["confidence"] for line in lines]
-    assert len(confidences) == 30
-    assert 0.25 <= min(confidences) < max(confidences) <= 1
+    answers, model = [json.loads(line) for line in lines], Model.open(fused)
+    assert [answer["path"] for answer in answers] == list(map(str, colours))
+    assert len(answers) == 30
+    # The least sure answer is the one that other inputs would move most.
+    k = min(range(30), key=lambda k: answers[k]["confidence"])
+    own, other = (
+        classify(model, Recording(colours[k], depth=depth)) for depth in (depths[k], depths[k - 1])
+    )
+    printed = answers[k]["label"], pytest.approx(answers[k]["confidence"], abs=1e-3)
+    assert own == printed
+    assert other != printed
 
 
 def test_the_cost_study_sets_the_network_against_c3d_at_their_published_sizes(dataset, tmp_path):

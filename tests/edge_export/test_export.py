@@ -11,7 +11,7 @@ from onnx import numpy_helper
 
 from edge_calibration.device.parity import TOLERANCES, compare
 from edge_calibration.run_folder import RunFolder, Samples
-from edge_export import to_onnx
+from edge_export import export, to_onnx
 from edge_runtime import GestureError
 from edge_runtime.model.engines import litert
 from edge_runtime.model.file import Model, with_card
@@ -22,7 +22,8 @@ from tests.helpers import cli, ok, refused
 def exported(run):
     for options in ("tflite float32", "onnx int8", "onnx float32", "tensorrt int8"):
         format, precision = options.split()
-        ok("export", run, "--format", format, "--precision", precision)
+        result = export(str(run), format=format, precision=precision)
+        assert result.path.stat().st_size == result.size_bytes
     return run
 
 

@@ -3,8 +3,8 @@ import pytest
 
 from edge_runtime.features import mosaic_shapes
 from edge_runtime.settings import PRESETS, Settings
-from edge_train.edge.plan import STARTER
 from edge_train.edge.weights import start_from
+from edge_train.hyperparameters import STARTER
 from edge_train.loop import copy_weights
 from edge_train.networks.edge import build_network
 from edge_train.networks.two_stream import two_stream

@@ -11,7 +11,6 @@ from edge_runtime.papers import clip_inputs
 from edge_runtime.papers.stacks import Stacks
 from edge_runtime.settings import C3dSettings, PaperSettings
 from edge_train.loop import copy_weights, fit
-from edge_train.options import Options
 from edge_train.papers.ablation.costs import multiply_adds
 from edge_train.papers.augmentation import random_crop, varied_crop
 from edge_train.papers.plan import make_plan
@@ -30,7 +29,9 @@ def plan_for(dataset, tmp_path_factory):
         clips = (
             [type(clip)(clip.path, clip.label, clip.person) for clip in clips] if unsplit else clips
         )
-        return make_plan(clips, cache, Options(preset, SMALL[preset] | (changes or {}), **options))
+        return make_plan(
+            clips, cache, preset=preset, changes=SMALL[preset] | (changes or {}), **options
+        )
 
     return plan
 
@@ -52,7 +53,7 @@ def test_the_papers_split_is_60_20_20_and_is_named(plan_for, by_clip, name):
 
 def test_an_epoch_is_four_forms_of_each_training_clip_and_of_no_other(plan_for):
     plan = plan_for("paper", unsplit=True, test_share=0.2, by_clip=True, as_published=True)
-    assert plan.description() == "The published schedule: Adam at 0.001, batch 2, 18000 steps."
+    assert "the published schedule: Adam at 0.001, batch 2, 18000 steps." in plan.description()
     task = PaperTask(plan)
     batches = [task.batch(step) for step in range(4 * 18 // 2)]
     seen = np.concatenate([inputs["appearance"] for inputs, _ in batches])
@@ -60,14 +61,17 @@ def test_an_epoch_is_four_forms_of_each_training_clip_and_of_no_other(plan_for):
     assert len({one.tobytes() for one in seen}) > 3.5 * 18
     for side, present in ((plan.train, True), (plan.validation + plan.test, False)):
         for example in side:
-            assert (seen == plan.inputs(example)["appearance"]).all(axis=(1, 2, 3)).any() == present
+            assert (seen == example.inputs(plan.settings)["appearance"]).all(
+                axis=(1, 2, 3)
+            ).any() == present
 
 
 def test_c3d_as_published_has_the_papers_schedule_and_width(plan_for):
     assert plan_for("c3d", as_published=True).settings.width == 64
     task = PaperTask(plan_for("c3d", changes={"width": 2}, as_published=True))
     assert task.plan.steps == np.ceil(101 * 24 / 16)
-    assert [task.rate(k) for k in (0, 2999, 3000, 6000)] == pytest.approx([1e-2, 1e-2, 1e-3, 1e-4])
+    rates = [task.plan.learning_rate(step) for step in (0, 2999, 3000, 6000)]
+    assert rates == pytest.approx([1e-2, 1e-2, 1e-3, 1e-4])
     assert (task.training_model.optimizer.momentum, len(task.batch(0)[1])) == (0.9, 16)
     assert "--as-published" in plan_for("c3d").description()
 
@@ -76,7 +80,7 @@ def test_c3d_as_published_has_the_papers_schedule_and_width(plan_for):
 def test_training_and_classify_see_the_same_inputs(plan_for, preset):
     plan = plan_for(preset)
     expected = clip_inputs(plan.test[0].clip.recording, plan.settings)
-    np.testing.assert_equal(plan.inputs(plan.test[0]), expected)
+    np.testing.assert_equal(plan.test[0].inputs(plan.settings), expected)
 
 
 @pytest.mark.parametrize(
@@ -99,8 +103,9 @@ def test_plain_c3d_has_the_size_that_its_authors_give():
 
 
 def test_a_run_that_diverges_is_stopped(plan_for, tmp_path):
-    task = PaperTask(plan_for("paper", changes={"blocks": 1}, steps=2))
-    task.rate = lambda _: float("nan")
+    plan = plan_for("paper", changes={"blocks": 1}, steps=2)
+    wild = replace(plan.hyperparameters, learning_rate=float("nan"))
+    task = PaperTask(replace(plan, hyperparameters=wild))
     with pytest.raises(GestureError, match="diverged"):
         fit(task, tmp_path / "checkpoint.npz")
 

@@ -12,7 +12,7 @@ from edge_calibration.data.dataset import Span, load_clips
 from edge_calibration.run_folder import Samples
 from edge_runtime import GestureError
 from edge_train.edge.plan import make_plan
-from edge_train.options import Options
+from edge_train.hyperparameters import EDGE, FROM_SCRATCH, KEEP_BUNDLED
 from tests.helpers import PROGRAM, SAMPLE_GESTURES, ok, program, refused, wait_for
 
 
@@ -56,9 +56,9 @@ def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(dataset, tmp_path)
 
 def test_test_clips_shape_nothing_and_features_are_cached(dataset, tmp_path):
     clips = load_clips(dataset)
-    full = make_plan(clips, tmp_path, Options())
+    full = make_plan(clips, tmp_path)
     stamps = {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
-    without = make_plan([clip for clip in clips if clip.split != "test"], tmp_path, Options())
+    without = make_plan([clip for clip in clips if clip.split != "test"], tmp_path)
     assert (len(full.test), without.test) == (6, [])
     assert full.digest() == without.digest()
     assert stamps == {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
@@ -81,7 +81,7 @@ def test_another_spelling_of_a_bundled_gesture_is_that_gesture(dataset, tmp_path
     clips = [
         replace(one, label=names[one.label]) for one in load_clips(dataset) if one.label in names
     ]
-    plan = make_plan(clips[::3], tmp_path, Options(keep_bundled=True))
+    plan = make_plan(clips[::3], tmp_path, keep_bundled=True)
     assert set(plan.labels) == {*SAMPLE_GESTURES, "none"}
     assert {one.label for one in plan.train} == {"wave", "swipe_left"}
 
@@ -91,6 +91,11 @@ def test_spans_past_the_end_are_refused_even_when_features_are_cached(dataset, t
         spans = (Span("a", 0.3, end),)
         return [replace(one, label="none", spans=spans) for one in load_clips(dataset)[:3]]
 
-    make_plan(streams(0.7), tmp_path, Options())
+    make_plan(streams(0.7), tmp_path)
     with pytest.raises(GestureError, match=r"0-0\.mp4: its table has a from 0\.3 to 700"):
-        make_plan(streams(700), tmp_path, Options())
+        make_plan(streams(700), tmp_path)
+
+
+def test_a_small_data_set_gets_more_passes_than_a_large_one():
+    assert [EDGE.steps(clips) for clips in (10, 100, 500, 1000)] == [600, 1200, 2500, 3000]
+    assert [FROM_SCRATCH.steps(10), KEEP_BUNDLED.steps(100)] == [900, 900]

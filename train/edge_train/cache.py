@@ -54,12 +54,14 @@ def cached(
                     arrays = features(clip)
         except GestureError as problem:
             return str(problem)
-        _write(file, arrays)
+        write_arrays(file, arrays)
         return clip, file
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        progress = tqdm(pool.map(fetch, clips), "Features", len(clips), unit="clip", disable=None)
+        progress = tqdm(
+            pool.map(fetch, clips), "Extracting features", len(clips), unit="clip", disable=None
+        )
         results = list(progress)
     finally:
         pool.shutdown(cancel_futures=True)
@@ -95,7 +97,7 @@ def read_arrays(file: Path) -> Arrays:
     return {name: record[name][0] for name in record.dtype.names or ()}
 
 
-def _write(file: Path, arrays: Arrays) -> None:
+def write_arrays(file: Path, arrays: Arrays) -> None:
     """Save one record with a field for each array, which numpy can map in one call."""
     layout = np.dtype([(name, one.dtype, one.shape) for name, one in arrays.items()], align=True)
     with atomic_path(file, private=True) as draft:

@@ -46,9 +46,8 @@ def fit(task: TrainingTask, checkpoint: Path, rounds: int = ROUNDS) -> History:
     plan, training_model = task.plan, task.training_model
     training_model.optimizer.build(training_model.trainable_variables)
     history = _restore(checkpoint, task) if checkpoint.exists() else History()
-    turn = plan.held_out_steps
     losses: list[float] = []
-    stops = {turn, *np.linspace(0, plan.steps, rounds + 1).round().astype(int)}
+    stops = {plan.held_out_steps, *np.linspace(0, plan.steps, rounds + 1).round().astype(int)}
     done = history.steps[-1] if history.steps else 0
     with (
         ThreadPoolExecutor(1) as pool,
@@ -57,7 +56,7 @@ def fit(task: TrainingTask, checkpoint: Path, rounds: int = ROUNDS) -> History:
         upcoming = pool.submit(task.batch, done)
         for step in steps:
             current, upcoming = upcoming.result(), pool.submit(task.batch, step + 1)
-            training_model.optimizer.learning_rate = task.rate(step)
+            training_model.optimizer.learning_rate = plan.learning_rate(step)
             with native_logs_hidden() if step == done else nullcontext():
                 losses.append(training_model.train_on_batch(*current))
             if step + 1 in stops:
@@ -86,22 +85,22 @@ def _measure(history: History, step: int, loss: float, task: TrainingTask) -> st
     history.steps.append(step)
     history.loss.append(float(loss))
     if step > plan.held_out_steps:
-        return f"loss {loss:.3f}, learning from the validation clips too"
+        return f"the loss is {loss:.3f}. The validation clips are now learnt too."
     outputs = task.probabilities(plan.validation)
     truths = [plan.labels.index(example.label) for example in plan.validation]
     accuracy = float((outputs.argmax(axis=1) == truths).mean())
     history.validation_accuracy.append(accuracy)
     history.validation_outputs = outputs.tolist()
-    return f"loss {loss:.3f}, validation accuracy {accuracy:.1%}"
+    return f"the loss is {loss:.3f}, and the validation accuracy is {accuracy:.1%}."
 
 
-def _state(training_model: keras.Model) -> list[keras.Variable]:
+def training_state(training_model: keras.Model) -> list[keras.Variable]:
     """Weights, dropout's random state and the optimiser's moments."""
     return [*training_model.variables, *training_model.optimizer.variables]
 
 
 def _save(checkpoint: Path, task: TrainingTask, history: History) -> None:
-    values = [ops.convert_to_numpy(variable) for variable in _state(task.training_model)]
+    values = [ops.convert_to_numpy(variable) for variable in training_state(task.training_model)]
     if not all(np.isfinite(value).all() for value in values):
         raise GestureError(
             "training diverged: a weight is no longer a number. Try another --seed and --out."
@@ -117,7 +116,7 @@ def _restore(checkpoint: Path, task: TrainingTask) -> History:
                 "this unfinished run began with other clips or options. Repeat those to resume "
                 "it, delete this file to start again, or choose another --out."
             )
-        for number, variable in enumerate(_state(task.training_model)):
+        for number, variable in enumerate(training_state(task.training_model)):
             variable.assign(saved[f"arr_{number}"])
         history = History(**json.loads(str(saved["history"])))
     log.info("Resuming from step %d.", history.steps[-1])

@@ -1,18 +1,19 @@
-"""What the plans of all presets share: labels, and examples in three splits. Needs no Keras."""
+"""All that decides a training run: its settings, hyperparameters and examples. Needs no Keras."""
 
-from abc import ABC, abstractmethod
+import hashlib
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from edge_calibration.data.dataset import Clip
 from edge_calibration.data.splits import hold_out
 from edge_runtime.model.card import NONE
-from edge_runtime.settings import AnySettings
+from edge_runtime.settings import AnySettings, C3dSettings, Settings
 from edge_runtime.support.arrays import Inputs
 from edge_runtime.support.errors import GestureError
-from edge_train.options import Options
+from edge_train.hyperparameters import PUBLISHED, STEPS_PER_DECAY, Hyperparameters
 
 VALIDATION_SHARE = 0.2
 HELD_OUT_SHARE = 0.6
@@ -21,10 +22,18 @@ MOST_LABELS = 1000
 
 
 class Labelled(Protocol):
+    """An example of any preset."""
+
     @property
     def clip(self) -> Clip: ...
     @property
     def label(self) -> str: ...
+    @property
+    def key(self) -> object:
+        """Equal for two examples only if they teach the same."""
+
+    def inputs(self, settings: Any) -> Inputs:
+        """What the network is given when this example is scored."""
 
 
 S = TypeVar("S", bound=AnySettings)
@@ -32,8 +41,9 @@ E = TypeVar("E", bound=Labelled)
 
 
 @dataclass(frozen=True)
-class Outline(ABC, Generic[S, E]):
+class TrainingPlan(Generic[S, E]):
     settings: S
+    hyperparameters: Hyperparameters
     labels: tuple[str, ...]
     train: list[E]
     validation: list[E]
@@ -45,6 +55,8 @@ class Outline(ABC, Generic[S, E]):
     skipped: list[str] = field(default_factory=list)
     seed: int = 0
     steps: int = 0
+    negatives: list[E] = field(default_factory=list)
+    """Rendered non-commands, of which every `edge` batch has a few."""
 
     @property
     def learnt(self) -> list[E]:
@@ -61,35 +73,71 @@ class Outline(ABC, Generic[S, E]):
         clips = {one.clip for one in self.test} if "test" in self.drawn else set()
         return tuple(sorted(digest for clip in clips if (digest := clip.digest())))
 
-    @abstractmethod
-    def inputs(self, example: E) -> Inputs:
-        """What the network is given when `example` is scored."""
+    def learning_rate(self, step: int) -> float:
+        """A cosine decay has a warm-up, and restarts lower when the validation clips join in."""
+        peak, decay = self.hyperparameters.learning_rate, self.hyperparameters.decay
+        if decay != "cosine":
+            return peak * (0.1 ** (step // STEPS_PER_DECAY) if decay == "step" else 1)
+        restart = self.held_out_steps
+        start, end, height = (0, restart, 1.0) if step < restart else (restart, self.steps, 0.7)
+        progress = (step - start + 0.5) / (end - start)
+        return peak * (height * min(10 * progress, 1) * (1 + math.cos(math.pi * progress)) / 2)
 
-    @abstractmethod
     def digest(self) -> str:
-        """Equal for two plans only if they train the same model."""
+        """Equal for two plans only if they train the same model. Test clips have no part in it."""
+        keys = [[one.key for one in side] for side in (self.train, self.validation, self.negatives)]
+        weights = self.hyperparameters.initial_weights
+        # A run may resume under an installation in another folder.
+        hyperparameters = vars(self.hyperparameters) | {"initial_weights": weights and weights.name}
+        whole = self.settings, hyperparameters, keys, self.learn_validation, self.seed, self.steps
+        return hashlib.sha256(repr(whole).encode()).hexdigest()
 
-    @abstractmethod
     def description(self) -> str:
         """How it trains, in a sentence or two."""
+        settings, chosen = self.settings, self.hyperparameters
+        if isinstance(settings, Settings):
+            start = chosen.initial_weights.stem if chosen.initial_weights else "random"
+            return (
+                f"It takes {self.steps} steps from {start} weights, at "
+                f"{settings.frames_per_second:g} frames a second with a window of "
+                f"{settings.window_seconds:g} s."
+            )
+        decay = "" if chosen.decay == "none" else f" with {chosen.decay} decay"
+        used = f"{chosen.optimiser} at {chosen.learning_rate:g}{decay}"
+        used += f", batch {chosen.batch_size}, {self.steps} steps"
+        if isinstance(settings, C3dSettings):
+            used += f", width {settings.width}, on {settings.streams}"
+        if chosen != PUBLISHED[settings.preset]:
+            return f"It uses a short schedule for a CPU: {used}. --as-published gives the paper's."
+        whole = chosen.steps(len(self.learnt))
+        changed = "" if self.steps == whole else f", but for its {whole} steps"
+        return f"It uses the published schedule{changed}: {used}."
 
 
-def with_test_split(clips: list[Clip], options: Options) -> list[Clip]:
-    if not options.test_share:
+AnyPlan = TrainingPlan[Any, Any]
+
+
+def with_test_split(clips: list[Clip], test_share: float, seed: int, by_clip: bool) -> list[Clip]:
+    if not test_share:
         return clips
     if any(clip.split == "test" for clip in clips):
         raise GestureError("it has a test split already. Leave out --test-share.")
-    return hold_out(clips, "test", options.test_share, options.seed, options.by_clip)
+    return hold_out(clips, "test", test_share, seed, by_clip)
 
 
 def divide(
-    clips: list[Clip], examples: Sequence[Sequence[E]], labels: Sequence[str], options: Options
+    clips: list[Clip],
+    examples: Sequence[Sequence[E]],
+    labels: Sequence[str],
+    test_share: float,
+    seed: int,
+    by_clip: bool,
 ) -> tuple[list[E], list[E], list[E], set[str]]:
     """Each clip's `examples` as training, validation and test, and the splits that were drawn."""
-    drawn = {"test"} if options.test_share else set()
+    drawn = {"test"} if test_share else set()
     if not any(clip.split == "val" for clip in clips):
-        share = VALIDATION_SHARE / (1 - options.test_share)
-        clips = hold_out(clips, "val", share, options.seed, options.by_clip)
+        share = VALIDATION_SHARE / (1 - test_share)
+        clips = hold_out(clips, "val", share, seed, by_clip)
         drawn.add("validation")
     splits: dict[str, list[E]] = {"train": [], "val": [], "test": []}
     for clip, its_examples in zip(clips, examples, strict=True):
@@ -97,7 +145,7 @@ def divide(
     if unknown := sorted({one.label for one in splits["val"] + splits["test"]} - set(labels)):
         raise GestureError(f"{unknown[0]} has no clips to train on. Move some to train.")
     if not splits["val"]:
-        raise GestureError("one stream leaves nothing to validate on. Add a second.")
+        raise GestureError("one recording leaves nothing to validate on. Record a second.")
     return splits["train"], splits["val"], splits["test"], drawn
 
 

@@ -1,4 +1,4 @@
-"""All that the loop and the trainer ask of a preset."""
+"""What each preset gives the training loop: a model, its batches and its card."""
 
 import math
 from abc import ABC, abstractmethod
@@ -12,24 +12,21 @@ import numpy as np
 from edge_calibration.run_folder import Samples
 from edge_runtime.model.card import ModelCard
 from edge_runtime.support.arrays import Floats, Inputs
-from edge_train.plan import Labelled, Outline
+from edge_train.plan import AnyPlan, Labelled
 
 _VALUES_AT_ONCE = 3_000_000
 
 
 class TrainingTask(ABC):
-    plan: Outline[Any, Any]
+    plan: AnyPlan
     training_model: keras.Model
     """Compiled, and laid out for training."""
     network: keras.Model
-    """The float32 form that is scored and exported. Its layers have the training_model's names."""
+    """The float32 form that is scored and exported. Its layers have the same names."""
 
     @abstractmethod
     def batch(self, step: int) -> tuple[dict[str, Floats], Floats]:
-        """The training_model's inputs and targets, which depend on the plan and the step alone."""
-
-    @abstractmethod
-    def rate(self, step: int) -> float: ...
+        """The inputs and targets, which depend on the plan and the step alone."""
 
     @abstractmethod
     def calibration(self) -> tuple[Sequence[Labelled], Sequence[Inputs]]:
@@ -40,7 +37,7 @@ class TrainingTask(ABC):
 
     def probabilities(self, examples: Iterable[Labelled]) -> Floats:
         """(examples, labels)"""
-        outputs = outputs_for(self.network, map(self.plan.inputs, examples))
+        outputs = outputs_for(self.network, (one.inputs(self.plan.settings) for one in examples))
         return outputs[:, : len(self.plan.labels)]
 
     def samples(self, examples: Sequence[Labelled], inputs: Sequence[Inputs]) -> Samples:
@@ -59,10 +56,3 @@ def outputs_for(network: keras.Model, inputs: Iterable[Mapping[str, Any]]) -> Fl
 
 def stacked(inputs: Sequence[Mapping[str, Any]]) -> dict[str, Floats]:
     return {name: np.array([one[name] for one in inputs], np.float32) for name in inputs[0]}
-
-
-def rate_share(step: int, turn: int, steps: int) -> float:
-    """One warm-up and cosine decay until `turn`, then a lower one to the end."""
-    start, end, peak = (0, turn, 1.0) if step < turn else (turn, steps, 0.7)
-    progress = (step - start + 0.5) / (end - start)
-    return peak * min(10 * progress, 1) * (1 + math.cos(math.pi * progress)) / 2

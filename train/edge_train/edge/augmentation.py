@@ -5,12 +5,15 @@ Nothing is flipped or played backwards, and turns are slight: a swipe keeps its 
 
 import numpy as np
 
-from edge_runtime.features import Mosaics, Window, mosaics
+from edge_runtime.features import FrameFeatures, Mosaics, Window, mosaics
+from edge_runtime.features.activity import activity
 from edge_runtime.features.mosaics import Variation
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
+from edge_train.edge.examples import Example
 
 MOST_TURN_RADIANS = 0.25
+SHORTEST_PAUSE_SECONDS = 0.25
 
 
 def augmented(
@@ -53,3 +56,24 @@ def random_variation(keyframes: int, random: np.random.Generator) -> Variation:
     shares = np.linspace(0, 1, keyframes + 1)
     shares[1:-1] += random.uniform(-0.3, 0.3, keyframes - 1) / keyframes
     return Variation(np.array(reframe), shares, float(tempo))
+
+
+def after_another(
+    window: Window, earlier: Example, window_seconds: float, random: np.random.Generator
+) -> Window:
+    """A trimmed clip as live video would show it: after as much of `earlier` as fits, if any."""
+    features, other = window.features, earlier.source.features()
+    began = activity(window).time_at(0.02)
+    room = window_seconds * random.uniform(0.9, 1.2) - (window.end - began) - SHORTEST_PAUSE_SECONDS
+    if room <= 0.1 or other.pictures.shape[1:] != features.pictures.shape[1:]:
+        return window
+    ended = earlier.moved.time_at(0.98)
+    tail = other.window(ended - random.uniform(0.1, room), ended).rows
+    own = window.rows[features.times[window.rows] >= began - SHORTEST_PAUSE_SECONDS / 2]
+    joined = FrameFeatures._make(
+        np.concatenate([getattr(other, name)[tail], getattr(features, name)[own]])
+        for name in FrameFeatures._fields
+    )
+    joined.times[: len(tail)] += window.end - window_seconds - min(joined.times[0], ended)
+    joined.times[: len(tail)] = np.minimum(joined.times[: len(tail)], joined.times[len(tail)])
+    return Window(joined, np.arange(len(joined.times)), window.end)

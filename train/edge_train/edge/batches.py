@@ -1,6 +1,7 @@
 """Batches of augmented windows, balanced over the labels."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,13 @@ import numpy as np
 from edge_runtime.features import Window
 from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE
+from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
-from edge_train.edge.augmentation import augmented
+from edge_train.edge.augmentation import after_another, augmented
 from edge_train.edge.examples import Example, LabelledWindow
-from edge_train.edge.plan import Plan
 from edge_train.edge.rendered import RenderedPool
-from edge_train.edge.splicing import after_another
+from edge_train.plan import TrainingPlan
 
-BATCH_SIZE = 32
 NEGATIVES = 8
 """Rendered non-commands in a batch. They are taught not to fire, and given no label.
 
@@ -38,12 +38,13 @@ class Batch(NamedTuple):
 class Batches:
     """Each step's batch, which depends on the plan and the step alone."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TrainingPlan[Settings, Example]) -> None:
+        size, mix = plan.hyperparameters.batch_size, plan.hyperparameters.rendered
         self._plan = plan
-        self._rendered = round(BATCH_SIZE * plan.rendered.share) if plan.rendered else 0
+        self._rendered = round(size * mix.share) if mix else 0
         self._negatives = NEGATIVES if plan.negatives else 0
-        self._recorded = BATCH_SIZE - self._rendered - self._negatives
-        self._pool = plan.rendered and RenderedPool(plan.rendered, plan.settings, plan.seed)
+        self._recorded = size - self._rendered - self._negatives
+        self._pool = mix and RenderedPool(mix, plan.settings, plan.seed)
         self._stages = [
             (examples, balanced_chances(examples, plan.settings.window_seconds))
             for examples in (plan.train, plan.train + plan.validation)
@@ -53,38 +54,41 @@ class Batches:
         plan, random = self._plan, np.random.default_rng([self._plan.seed, step])
         examples, chances = self._stages[step >= plan.held_out_steps]
         recorded = [examples[k] for k in random.choice(len(examples), self._recorded, p=chances)]
-        taught = [self._cut(one, random, earlier=recorded[k - 1]) for k, one in enumerate(recorded)]
+        cut = partial(cut_window, window_seconds=plan.settings.window_seconds, random=random)
+        taught = [cut(one, earlier=recorded[k - 1]) for k, one in enumerate(recorded)]
         for k in random.choice(len(plan.negatives), self._negatives):
-            window, lesson = self._cut(plan.negatives[k], random)
-            taught.append((window, lesson._replace(label=None)))
+            window, labelled = cut(plan.negatives[k])
+            taught.append((window, labelled._replace(label=None)))
         if self._pool:
-            taught += [
-                self._cut(one, random) for one in self._pool.draw(self._rendered, step, random)
-            ]
+            taught += [cut(one) for one in self._pool.draw(self._rendered, step, random)]
 
         targets = np.zeros((len(taught), len(plan.labels) + 2), np.float32)
-        for (_, lesson), target in zip(taught, targets, strict=True):
-            if lesson.label is not None:
+        for (_, labelled), target in zip(taught, targets, strict=True):
+            if labelled.label is not None:
                 target[:-2] = LABEL_SMOOTHING / len(plan.labels)
-                target[plan.labels.index(lesson.label)] += 1 - LABEL_SMOOTHING
-            target[-2:] = bool(lesson.ended), lesson.ended is not None
+                target[plan.labels.index(labelled.label)] += 1 - LABEL_SMOOTHING
+            target[-2:] = bool(labelled.ended), labelled.ended is not None
         pairs = (augmented(window, plan.settings, random) for window, _ in taught)
         appearance, motion = map(np.stack, zip(*pairs, strict=True))
         inputs = {"appearance": appearance, "motion": motion}
         return Batch(inputs, targets, len(taught) - self._rendered)
 
-    def _cut(
-        self, example: Example, random: np.random.Generator, earlier: Example | None = None
-    ) -> tuple[Window, LabelledWindow]:
-        settings = self._plan.settings
-        lesson = example.lesson(settings.window_seconds, random)
-        window = example.source.track().window(lesson.start, lesson.end)
-        if lesson.label == NONE and random.random() < SECOND_MOVER_SHARE:
-            other = window._replace(second_mover=True)
-            window = other if activity(other).total else window
-        elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
-            window = after_another(window, earlier, settings.window_seconds, random)
-        return window, lesson
+
+def cut_window(
+    example: Example,
+    window_seconds: float,
+    random: np.random.Generator,
+    earlier: Example | None = None,
+) -> tuple[Window, LabelledWindow]:
+    """A random window of `example` and its answers. It may start with the end of `earlier`."""
+    labelled = example.random_window(window_seconds, random)
+    window = example.source.features().window(labelled.start, labelled.end)
+    if labelled.label == NONE and random.random() < SECOND_MOVER_SHARE:
+        other = window._replace(second_mover=True)
+        window = other if activity(other).total else window
+    elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
+        window = after_another(window, earlier, window_seconds, random)
+    return window, labelled
 
 
 def balanced_chances(examples: Sequence[Example], window_seconds: float) -> Floats:

@@ -4,24 +4,38 @@ The network gives a label, and says whether a gesture has just ended. A stream i
 that hold part of a gesture, or one that is long over, and those must not fire.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from edge_calibration.data.dataset import Clip, Span
-from edge_runtime.features import Window
+from edge_runtime.features import FrameFeatures, Window, extract_features, mosaics
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.model.card import NONE
 from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
-from edge_train.edge.cached_clips import CachedClip
+from edge_runtime.settings import Settings
+from edge_runtime.support.arrays import Inputs
+from edge_train.cache import Arrays, cached, code_digest, read_arrays
+
+_CODE = "features/extractor.py", "features/frame_features.py", "features/per_frame/*.py"
 
 # In seconds after a gesture's end in a stream. Between these ranges either answer will do.
 TOO_EARLY, DUE, TOO_LATE = -0.08, (0.12, 0.55), 0.8
 
 WHOLE_SHARE = 0.75
 """How many of a trimmed clip's windows hold the whole gesture."""
+
+
+@dataclass(frozen=True)
+class CachedClip:
+    clip: Clip
+    seconds: float
+    key: str
+    """Equal for two clips only if their features are."""
+    features: Callable[[], FrameFeatures]
 
 
 class LabelledWindow(NamedTuple):
@@ -46,32 +60,40 @@ class Example:
     def clip(self) -> Clip:
         return self.source.clip
 
+    @property
+    def key(self) -> object:
+        return self.source.key, self.label, self.span
+
+    def inputs(self, settings: Settings) -> Inputs:
+        return mosaics(self.plain_window(settings.window_seconds), settings)._asdict()
+
     def plain_window(self, window_seconds: float) -> Window:
         """The window by which this example is scored."""
-        track, spans = self.source.track(), self.source.clip.spans
+        features, spans = self.source.features(), self.source.clip.spans
         if spans is None:
-            return track.window(0, self.source.seconds)
+            return features.window(0, self.source.seconds)
         if self.span:
             end = self.span.end + sum(DUE) / 2
         else:
             end = spans[0].start if spans else self.moved.time_at(0.75)
-        return track.window(end - window_seconds, end)
+        return features.window(end - window_seconds, end)
 
-    def lesson(self, window_seconds: float, random: np.random.Generator) -> LabelledWindow:
+    def random_window(self, window_seconds: float, random: np.random.Generator) -> LabelledWindow:
+        """One of the windows that `run` might cut from this example."""
         spans = self.source.clip.spans
         if spans is not None:
             end = (
                 self._near_span(window_seconds, random) if self.span else self._while_moving(random)
             )
-            return _stream_lesson(spans, end - window_seconds * random.uniform(0.85, 1.15), end)
+            return _window_of_stream(spans, end - window_seconds * random.uniform(0.85, 1.15), end)
         if self.label == NONE and (
             self.source.seconds > 2 * window_seconds or random.random() < 0.5
         ):
             end = self._while_moving(random)
             return LabelledWindow(end - window_seconds, end, NONE, False)
-        return self._clip_lesson(window_seconds, random)
+        return self._window_of_clip(window_seconds, random)
 
-    def _clip_lesson(self, window_seconds: float, random: np.random.Generator) -> LabelledWindow:
+    def _window_of_clip(self, window_seconds: float, random: np.random.Generator) -> LabelledWindow:
         moved, kind = self.moved, random.random()
         end = max(self.source.seconds + random.uniform(-0.1, 0.3), moved.time_at(0.97))
         if kind < WHOLE_SHARE or self.label == NONE:
@@ -103,16 +125,40 @@ class Example:
         return float(time + random.uniform(0, SETTLE_SECONDS))
 
 
+def extract(
+    clips: Sequence[Clip], settings: Settings, folder: Path
+) -> tuple[list[CachedClip], list[str]]:
+    """The clips that could be read, and a message for each that could not."""
+    per_frame = replace(settings, window_seconds=1, keyframes=5, keyframe_pixels=48)
+
+    def arrays_of(clip: Clip) -> Arrays:
+        features, seconds = extract_features(clip.frames(), settings)
+        return {"seconds": np.array(seconds), **features._asdict()}
+
+    files, problems = cached(
+        clips, lambda clip: (clip.fingerprint(), per_frame, code_digest(*_CODE)), arrays_of, folder
+    )
+    return [_cached_clip(clip, file) for clip, file in files], problems
+
+
+def _cached_clip(clip: Clip, file: Path) -> CachedClip:
+    def features() -> FrameFeatures:
+        arrays = read_arrays(file)
+        return FrameFeatures(*(arrays[name] for name in FrameFeatures._fields))
+
+    return CachedClip(clip, float(read_arrays(file)["seconds"]), file.stem, features)
+
+
 def examples_of(sources: Sequence[CachedClip]) -> list[Example]:
     examples = []
     for source in sources:
-        moved = activity(source.track().window(0, source.seconds))
+        moved = activity(source.features().window(0, source.seconds))
         examples.append(Example(source, source.clip.label, moved))
         examples += [Example(source, span.label, moved, span) for span in source.clip.spans or ()]
     return examples
 
 
-def _stream_lesson(spans: Sequence[Span], start: float, end: float) -> LabelledWindow:
+def _window_of_stream(spans: Sequence[Span], start: float, end: float) -> LabelledWindow:
     seen = [span for span in spans if span.start < end and span.end > start]
     if not seen:
         return LabelledWindow(start, end, NONE, False)

@@ -12,10 +12,10 @@ import numpy as np
 from edge_runtime.features import Window, mosaics
 from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import Floats
-from edge_train.edge.cached_clips import extract
-from edge_train.edge.examples import Example, examples_of
-from edge_train.edge.plan import PRETRAINED, Plan
+from edge_train.edge.examples import Example, examples_of, extract
+from edge_train.edge.plan import EdgePlan
 from edge_train.edge.weights import start_from
+from edge_train.hyperparameters import PRETRAINED
 from edge_train.networks.edge import build_network
 from edge_train.synthetic.recipes import Recipe
 from edge_train.task import outputs_for
@@ -28,7 +28,7 @@ OUTSTANDING_DEVIATIONS = 2.5
 MOST_LEFT_OUT = 0.5
 
 
-def with_negatives(plan: Plan, cache: Path) -> Plan:
+def with_negatives(plan: EdgePlan, cache: Path) -> EdgePlan:
     clips = [RECIPE.clip(SEED, number) for number in range(TAKES)]
     sources, _ = extract([replace(clip, spans=()) for clip in clips], plan.settings, cache)
     takes = examples_of(sources)
@@ -36,7 +36,7 @@ def with_negatives(plan: Plan, cache: Path) -> Plan:
     gestures = [one for one in plan.train if one.label != NONE][:: 1 + len(plan.train) // 1000]
     own = (one.plain_window(seconds) for one in gestures)
     moments = (
-        take.source.track().window(end - seconds, end)
+        take.source.features().window(end - seconds, end)
         for take in takes
         for end in (take.moved.time_at(share) + 0.3 for share in (0.5, 0.75, 0.98))
     )
@@ -47,7 +47,7 @@ def with_negatives(plan: Plan, cache: Path) -> Plan:
     limit = max(0.0, float(np.quantile(excess, 1 - MOST_LEFT_OUT)))
     kept: list[Example] = [take for take, one in zip(takes, excess, strict=True) if one <= limit]
     log.info(
-        "Mixing in %d rendered non-commands. %d were too like a gesture.",
+        "Adding %d rendered non-commands, and leaving out %d that look too like a gesture.",
         len(kept),
         len(takes) - len(kept),
     )
@@ -68,7 +68,7 @@ def resemblance(own: Floats, labels: Sequence[str], others: Floats) -> Floats:
     return np.asarray(np.max(excesses, axis=0))
 
 
-def _describe(windows: Iterable[Window], plan: Plan) -> Floats:
+def _describe(windows: Iterable[Window], plan: EdgePlan) -> Floats:
     """What the pretrained network makes of each window, as a unit vector."""
     network = build_network(plan.settings, 1)
     start_from(PRETRAINED, network, [NONE])

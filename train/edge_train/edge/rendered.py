@@ -1,6 +1,5 @@
 """Examples that are rendered as training goes, so that it never runs out and needs no disk."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from edge_runtime.features import extract_features
 from edge_runtime.features.activity import activity
 from edge_runtime.settings import Settings
-from edge_train.edge.cached_clips import CachedClip
-from edge_train.edge.examples import Example, examples_of
+from edge_train.edge.examples import CachedClip, Example, examples_of
+from edge_train.hyperparameters import RenderedMix
 from edge_train.synthetic.recipes import Recipe
 
 FIRST_TAKES = 48
@@ -19,22 +18,11 @@ NEAR_GESTURE_SHARE = 0.7
 """How many windows of a take with a gesture are cut around that gesture."""
 
 
-@dataclass(frozen=True)
-class RenderedMix:
-    """The part of each batch that is rendered."""
-
-    recipe: Recipe
-    share: float
-    takes_per_step: float
-    kept: int
-    """How many of the latest takes are drawn from. Each holds about 3 MB."""
-
-
 def rendered_examples(recipe: Recipe, settings: Settings, seed: int, number: int) -> list[Example]:
     """One take's examples: its ordinary moments, then each gesture."""
     clip = recipe.clip(seed, number)
-    track, seconds = extract_features(clip.frames(), settings)
-    examples = examples_of([CachedClip(clip, seconds, str(clip), lambda: track)])
+    features, seconds = extract_features(clip.frames(), settings)
+    examples = examples_of([CachedClip(clip, seconds, str(clip), lambda: features)])
     windows = (gesture.plain_window(settings.window_seconds) for gesture in examples[1:])
     if all(activity(window).total > FAINTEST_GESTURE for window in windows):
         return examples

@@ -11,76 +11,101 @@ from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
 from edge_runtime.support.arrays import Floats, Inputs
 from edge_train.backend import training_precision
-from edge_train.edge.batches import Batches
+from edge_train.edge.batches import Batch, Batches
 from edge_train.edge.examples import Example
-from edge_train.edge.plan import MOTION_FLOOR, Plan
+from edge_train.edge.plan import EdgePlan
 from edge_train.edge.rendered import RenderedPool
-from edge_train.edge.teacher import Teacher
 from edge_train.edge.weights import start_from
+from edge_train.hyperparameters import STARTER
 from edge_train.networks.edge import build_network
-from edge_train.task import TrainingTask, rate_share
+from edge_train.synthetic.recipes import COMMANDS
+from edge_train.task import TrainingTask, outputs_for
 
 WEIGHT_DECAY = 0.05
-STREAM_LOSS_WEIGHT = 0.5
-"""Each stream also answers alone, so that neither leans on the other."""
+BRANCH_LOSS_WEIGHT = 0.5
+"""Each branch also answers alone, so that neither leans on the other."""
 CALIBRATION_WINDOWS = 400
 
 
 class EdgeTask(TrainingTask):
-    plan: Plan
+    plan: EdgePlan
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: EdgePlan) -> None:
+        chosen = plan.hyperparameters
         keras.utils.set_random_seed(plan.seed)
         self.plan, self.network = plan, build_network(plan.settings, len(plan.labels))
         with training_precision():
-            self.training_model = build_network(plan.settings, len(plan.labels), True, plan.dropout)
-        # The streams' own outputs start untrained, and would pull at what is to be kept.
-        weight = 0.0 if plan.keeps_bundled else STREAM_LOSS_WEIGHT
+            self.training_model = build_network(
+                plan.settings, len(plan.labels), True, chosen.dropout
+            )
+        # The branches' own outputs start untrained, and would pull at what is to be kept.
+        weight = 0.0 if chosen.soft_targets else BRANCH_LOSS_WEIGHT
         optimizer = keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY)
         self.training_model.compile(
-            optimizer, lambda targets, logits: _loss(targets, logits, weight)
+            optimizer, lambda targets, logits: edge_loss(targets, logits, weight)
         )
-        if plan.start:
-            start_from(plan.start, self.training_model, plan.labels)
+        if chosen.initial_weights:
+            start_from(chosen.initial_weights, self.training_model, plan.labels)
         self._batches = Batches(plan)
-        self._teacher = Teacher(plan) if plan.keeps_bundled else None
+        self._teacher = Teacher(plan) if chosen.soft_targets else None
 
     def batch(self, step: int) -> tuple[dict[str, Floats], Floats]:
         batch = self._batches.at(step)
-        return batch.inputs, (self._teacher.marked(batch) if self._teacher else batch).targets
-
-    def rate(self, step: int) -> float:
-        return self.plan.peak_rate * rate_share(step, self.plan.held_out_steps, self.plan.steps)
+        return batch.inputs, self._teacher.soft_targets(batch) if self._teacher else batch.targets
 
     def calibration(self) -> tuple[list[Example], list[Inputs]]:
-        """Windows of the kinds that a stream produces."""
+        """Windows of the kinds that live video produces."""
         plan = self.plan
         random, pool = np.random.default_rng(plan.seed), plan.train + plan.validation
         examples = [pool[k] for k in np.resize(random.permutation(len(pool)), CALIBRATION_WINDOWS)]
         # The model will see much that is not in its clips.
         others = plan.negatives
-        if plan.rendered:
-            rendered = RenderedPool(plan.rendered, plan.settings, plan.seed)
+        if mix := plan.hyperparameters.rendered:
+            rendered = RenderedPool(mix, plan.settings, plan.seed)
             others = rendered.draw(CALIBRATION_WINDOWS // 5, 0, random)
         for k, other in zip(range(0, CALIBRATION_WINDOWS, 5), others, strict=False):
             examples[k] = other
-        lessons = [example.lesson(plan.settings.window_seconds, random) for example in examples]
-        windows = (
-            example.source.track().window(lesson.start, lesson.end)
-            for example, lesson in zip(examples, lessons, strict=True)
-        )
-        return examples, [mosaics(window, plan.settings)._asdict() for window in windows]
+        windows = []
+        for example in examples:
+            start, end, *_ = example.random_window(plan.settings.window_seconds, random)
+            windows.append(mosaics(example.source.features().window(start, end), plan.settings))
+        return examples, [window._asdict() for window in windows]
 
     def card(self) -> ModelCard:
         plan, seconds = self.plan, self.plan.settings.window_seconds
         gestures = [one for one in plan.train + plan.validation if one.label != NONE]
         totals = [activity(one.plain_window(seconds)).total for one in gestures]
-        least_motion = plan.least_motion or min(float(np.quantile(totals, 0.02)) / 2, MOTION_FLOOR)
+        least_motion = min(float(np.quantile(totals, 0.02)) / 2, plan.hyperparameters.motion_floor)
         return ModelCard(plan.labels, plan.settings, even_thresholds(plan.labels), least_motion)
 
 
-def _loss(targets: Any, logits: Any, stream_weight: float) -> Any:
-    """Cross-entropy of the label, fused and for each stream, and of whether a gesture ended."""
+class Teacher:
+    """The bundled model, whose answers are the targets for rendered windows as gestures are added.
+
+    Taught the true labels again, the network would drift from gestures that it barely recognises.
+    """
+
+    def __init__(self, plan: EdgePlan) -> None:
+        known = sorted(COMMANDS.labels())
+        self._network = build_network(plan.settings, len(known))
+        start_from(STARTER, self._network, known)
+        self._columns = [*map(plan.labels.index, known), len(plan.labels)]
+
+    def soft_targets(self, batch: Batch) -> Floats:
+        rows = slice(batch.first_rendered, None)
+        rendered = (
+            {name: mosaics[row] for name, mosaics in batch.inputs.items()}
+            for row in range(batch.first_rendered, len(batch.targets))
+        )
+        targets = batch.targets.copy()
+        targets[rows] = 0
+        targets[rows, self._columns] = outputs_for(self._network, rendered)
+        targets[rows, -1] = 1
+        return targets
+
+
+def edge_loss(targets: Any, logits: Any, branch_weight: float = BRANCH_LOSS_WEIGHT) -> Any:
+    """Cross-entropy of the label, fused and for each branch, and of whether a gesture ended."""
     count = targets.shape[1] - 2
     labels, ended, ended_known = targets[:, :count], targets[:, count], targets[:, count + 1]
     fused, appearance, motion = (
@@ -88,4 +113,4 @@ def _loss(targets: Any, logits: Any, stream_weight: float) -> Any:
         for first in (0, count + 1, 2 * count + 1)
     )
     ending = ended_known * ops.binary_crossentropy(ended, logits[:, count], from_logits=True)
-    return fused + ending + stream_weight * (appearance + motion)
+    return fused + ending + branch_weight * (appearance + motion)

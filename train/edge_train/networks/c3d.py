@@ -33,7 +33,7 @@ def _stream(x: KerasTensor, name: str, settings: C3dSettings, training: bool) ->
         for number, filters in enumerate(convolutions, 1):
             own, last = f"{name}{stage}_{number}", number == len(convolutions)
             x = _convolve(x, filters * settings.width, f"{own}_conv")
-            # As in `edge_train.networks.blocks`, pooling gives the same before normalisation as after it.
+            # As in `blocks.convolve`, pooling gives the same before normalisation as after it.
             x = _pool(x, in_time=stage > 1) if last and training else x
             x = layers.BatchNormalization(momentum=0.9, scale=False, name=f"{own}_norm")(x)
             x = layers.ReLU()(x)

@@ -7,7 +7,7 @@ from edge_runtime.features import mosaic_shapes
 from edge_runtime.settings import Settings
 from edge_train.networks.blocks import BLOCKS, convolve, squeeze_and_excite
 
-GRID, KEYFRAME_FEATURES, STREAM_FEATURES = 2, 112, 80
+GRID, KEYFRAME_FEATURES, BRANCH_FEATURES = 2, 112, 80
 
 
 def build_network(
@@ -15,20 +15,20 @@ def build_network(
 ) -> keras.Model:
     """Mosaics to `classes` probabilities, then the probability that a gesture has just ended.
 
-    With `training`, it gives logits instead, followed by each stream's own class logits, and
+    With `training`, it gives logits instead, followed by each branch's own class logits, and
     it is laid out for speed.
     """
     inputs = {
         name: keras.Input(shape, name=name) for name, shape in mosaic_shapes(settings).items()
     }
-    streams = {name: _stream(x, name, settings, training, dropout) for name, x in inputs.items()}
-    fused = layers.Concatenate()(list(streams.values()))
+    branches = {name: _branch(x, name, settings, training, dropout) for name, x in inputs.items()}
+    fused = layers.Concatenate()(list(branches.values()))
     logits = layers.Dense(classes, name="classes", dtype="float32")(fused)
     ended = layers.Dense(1, name="ended", dtype="float32")(fused)
     if training:
         alone = [
             layers.Dense(classes, name=f"{name}_alone", dtype="float32")(features)
-            for name, features in streams.items()
+            for name, features in branches.items()
         ]
         outputs = [logits, ended, *alone]
     else:
@@ -36,7 +36,7 @@ def build_network(
     return keras.Model(inputs, layers.Concatenate(name="scores", dtype="float32")(outputs))
 
 
-def _stream(
+def _branch(
     x: KerasTensor, name: str, settings: Settings, training: bool, dropout: float
 ) -> KerasTensor:
     for number, (filters, kernel) in enumerate(BLOCKS, 1):
@@ -46,7 +46,7 @@ def _stream(
         x = squeeze_and_excite(x, f"{name}{number}")
     x = _describe_keyframes(x, name, settings.keyframes)
     x = layers.Dropout(dropout)(x)
-    x = layers.Dense(STREAM_FEATURES, activation="relu", name=f"{name}_dense2")(x)
+    x = layers.Dense(BRANCH_FEATURES, activation="relu", name=f"{name}_dense2")(x)
     return layers.Dropout(dropout)(x)
 
 

@@ -1,10 +1,11 @@
 """From a data set to what `paper` or `c3d` will train on. Needs no Keras."""
 
-import hashlib
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +16,14 @@ from edge_runtime.settings import C3dSettings, PaperSettings, Published
 from edge_runtime.support.arrays import Inputs
 from edge_runtime.support.errors import GestureError, error_context
 from edge_train.cache import Arrays, cached, code_digest, read_arrays
-from edge_train.options import Options
-from edge_train.papers.schedules import PUBLISHED, SHORT, Schedule
-from edge_train.plan import Outline, check_labels, divide, with_test_split
+from edge_train.hyperparameters import PUBLISHED, SHORT
+from edge_train.plan import TrainingPlan, check_labels, divide, with_test_split
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PaperExample:
     """A clip whose keyframes are on disk."""
 
     clip: Clip
@@ -37,58 +37,55 @@ class Prepared:
         pictures = dict(read_arrays(self.file))
         return Stacks(pictures, pictures.pop("corner"))
 
+    @property
+    def key(self) -> object:
+        return self.file.stem, self.label
 
-@dataclass(frozen=True)
-class PaperPlan(Outline[Published, Prepared]):
-    schedule: Schedule = SHORT["paper"]
-
-    def inputs(self, example: Prepared) -> Inputs:
-        if isinstance(self.settings, C3dSettings):
-            return example.stacks().cropped(self.settings.keyframe_pixels)
-        return {name: np.array(mosaic) for name, mosaic in read_arrays(example.file).items()}
-
-    def digest(self) -> str:
-        sides = self.train, self.validation, self.test
-        splits = [[(one.file.stem, one.label) for one in side] for side in sides]
-        recipe = self.learn_validation, self.seed, self.steps, self.schedule
-        return hashlib.sha256(repr((self.settings, splits, recipe)).encode()).hexdigest()
-
-    def description(self) -> str:
-        settings, schedule = self.settings, self.schedule
-        used = f"{schedule}, {self.steps} steps"
+    def inputs(self, settings: Published) -> Inputs:
         if isinstance(settings, C3dSettings):
-            used += f", width {settings.width}, on {settings.streams}"
-        if schedule != PUBLISHED[settings.preset]:
-            return f"A short schedule for a CPU: {used}. --as-published gives the paper's."
-        whole = schedule.steps(len(self.learnt))
-        changed = "" if self.steps == whole else f", but for its {whole} steps"
-        return f"The published schedule{changed}: {used}."
+            return self.stacks().cropped(settings.keyframe_pixels)
+        return {name: np.array(mosaic) for name, mosaic in read_arrays(self.file).items()}
 
 
-def make_plan(clips: list[Clip], cache: Path, options: Options) -> PaperPlan:
-    if options.keep_bundled:
-        raise GestureError("--keep-bundled is for the edge preset. Drop it, or --preset.")
-    schedule = (PUBLISHED if options.as_published else SHORT)[options.preset]
-    with error_context(options.name):
-        clips = with_test_split([part for clip in clips for part in _trimmed(clip)], options)
+PaperPlan = TrainingPlan[Published, PaperExample]
+
+
+def make_plan(
+    clips: list[Clip],
+    cache: Path,
+    *,
+    preset: str,
+    name: str = "the data set",
+    changes: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    steps: int | None = None,
+    test_share: float = 0.0,
+    by_clip: bool = False,
+    as_published: bool = False,
+) -> PaperPlan:
+    hyperparameters = (PUBLISHED if as_published else SHORT)[preset]
+    with error_context(name):
+        trimmed = [part for clip in clips for part in _trimmed(clip)]
+        clips = with_test_split(trimmed, test_share, seed, by_clip)
         check_labels(clips)
-    settings = _settings(clips, schedule, options)
+    settings = _settings(clips, preset, hyperparameters.width, changes or {})
     log.info("Extracting features from %d clips into %s.", len(clips), cache)
-    prepared, skipped = prepare(clips, settings, cache)
-    clips = [one.clip for one in prepared]
-    with error_context(options.name):
+    extracted, skipped = extract(clips, settings, cache)
+    clips, examples = [one.clip for one in extracted], [[one] for one in extracted]
+    with error_context(name):
         labels = check_labels(clips)
-        train, validation, test, drawn = divide(clips, [[one] for one in prepared], labels, options)
+        train, validation, test, drawn = divide(clips, examples, labels, test_share, seed, by_clip)
     # With --test-share the split is the papers' own, whose validation clips are never learnt.
     borrowed = drawn == {"validation"}
-    plan = PaperPlan(settings, labels, train, validation, test, borrowed, drawn, skipped)
-    steps = options.steps or schedule.steps(len(plan.learnt))
-    return replace(plan, seed=options.seed, steps=steps, schedule=schedule)
+    plan = TrainingPlan(
+        settings, hyperparameters, labels, train, validation, test, borrowed, drawn, skipped, seed
+    )
+    return replace(plan, steps=steps or hyperparameters.steps(len(plan.learnt)))
 
 
-def prepare(
+def extract(
     clips: list[Clip], settings: Published, cache: Path
-) -> tuple[list[Prepared], list[str]]:
+) -> tuple[list[PaperExample], list[str]]:
     """The clips that could be read, and a message for each that could not."""
 
     def features(clip: Clip) -> Arrays:
@@ -106,7 +103,7 @@ def prepare(
     files, skipped = cached(
         clips, lambda clip: (clip.fingerprint(with_depth=True), recipe), features, cache
     )
-    return [Prepared(clip, file) for clip, file in files], skipped
+    return [PaperExample(clip, file) for clip, file in files], skipped
 
 
 def _trimmed(clip: Clip) -> list[Clip]:
@@ -117,10 +114,10 @@ def _trimmed(clip: Clip) -> list[Clip]:
     return [replace(whole, label=one.label, start=one.start, end=one.end) for one in clip.spans]
 
 
-def _settings(clips: list[Clip], schedule: Schedule, options: Options) -> Published:
-    if options.preset == "paper":
-        return PaperSettings().changed(options.changes)
-    changes = {"width": schedule.width, **options.changes}
+def _settings(clips: list[Clip], preset: str, width: int, changes: Mapping[str, Any]) -> Published:
+    if preset == "paper":
+        return PaperSettings().changed(changes)
+    changes = {"width": width, **changes}
     return C3dSettings().changed(changes | {"streams": changes.get("streams") or streams_in(clips)})
 
 

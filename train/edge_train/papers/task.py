@@ -14,9 +14,8 @@ from edge_train.backend import training_precision
 from edge_train.networks.c3d import c3d
 from edge_train.networks.two_stream import two_stream
 from edge_train.papers.augmentation import copy_of, random_crop, varied_crop
-from edge_train.papers.plan import PaperPlan, Prepared
-from edge_train.papers.schedules import TENTH_STEPS
-from edge_train.task import TrainingTask, rate_share, stacked
+from edge_train.papers.plan import PaperExample, PaperPlan
+from edge_train.task import TrainingTask, stacked
 
 MOMENTUM = 0.9
 CALIBRATION_CLIPS = 100
@@ -36,15 +35,16 @@ class PaperTask(TrainingTask):
         self.plan, self.network = plan, build_network(plan.settings, len(plan.labels))
         with training_precision():
             self.training_model = build_network(plan.settings, len(plan.labels), training=True)
-        adam = plan.schedule.optimiser == "Adam"
+        adam = plan.hyperparameters.optimiser == "Adam"
         optimizer = keras.optimizers.Adam() if adam else keras.optimizers.SGD(momentum=MOMENTUM)
         self.training_model.compile(optimizer, "categorical_crossentropy")
 
     def batch(self, step: int) -> tuple[dict[str, Floats], Floats]:
         """Copies are made here, after the split, so a clip's are all on its side of it."""
-        plan, size = self.plan, self.plan.schedule.batch_size
+        plan, size = self.plan, self.plan.hyperparameters.batch_size
         pool = plan.train + (plan.validation if step >= plan.held_out_steps else [])
-        random, count = np.random.default_rng([plan.seed, step]), len(pool) * plan.schedule.copies
+        random = np.random.default_rng([plan.seed, step])
+        count = len(pool) * plan.hyperparameters.copies
         inputs, labels = [], []
         for position in range(step * size, (step + 1) * size):
             epoch, place = divmod(position, count)
@@ -54,24 +54,18 @@ class PaperTask(TrainingTask):
         return stacked(inputs), np.eye(len(plan.labels), dtype=np.float32)[labels]
 
     def _augmented(
-        self, example: Prepared, form: int, random: np.random.Generator
+        self, example: PaperExample, form: int, random: np.random.Generator
     ) -> Mapping[str, Any]:
         plan = self.plan
         if isinstance(plan.settings, C3dSettings):
-            crop = random_crop if plan.schedule.crops_anywhere else varied_crop
+            crop = random_crop if plan.hyperparameters.crops_anywhere else varied_crop
             return crop(example.stacks(), plan.settings.keyframe_pixels, random)
-        return copy_of(plan.inputs(example), form, random)
+        return copy_of(example.inputs(plan.settings), form, random)
 
-    def rate(self, step: int) -> float:
-        plan, schedule = self.plan, self.plan.schedule
-        if schedule.decay == "cosine":
-            return schedule.rate * rate_share(step, plan.held_out_steps, plan.steps)
-        return schedule.rate * (0.1 ** (step // TENTH_STEPS) if schedule.decay == "tenths" else 1)
-
-    def calibration(self) -> tuple[list[Prepared], list[Inputs]]:
+    def calibration(self) -> tuple[list[PaperExample], list[Inputs]]:
         pool = self.plan.train + self.plan.validation
         chosen = np.random.default_rng(self.plan.seed).permutation(len(pool))[:CALIBRATION_CLIPS]
-        return [pool[k] for k in chosen], [self.plan.inputs(pool[k]) for k in chosen]
+        return [pool[k] for k in chosen], [pool[k].inputs(self.plan.settings) for k in chosen]
 
     def card(self) -> ModelCard:
         return ModelCard(self.plan.labels, self.plan.settings, even_thresholds(self.plan.labels))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from edge_calibration.metrics.clip_scores import ClipScore
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
-from edge_train.plan import Outline
-
-AnyPlan = Outline[Any, Any]
+from edge_train.plan import AnyPlan
 
 ENOUGH_TAKES, GOOD_RECALL = 10, 0.8
 MOST_OF_A_KIND = 8

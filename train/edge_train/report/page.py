@@ -5,7 +5,6 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cv2
 import jinja2
@@ -15,7 +14,7 @@ from matplotlib.ticker import PercentFormatter
 from edge_runtime.features.mosaics import as_picture
 from edge_runtime.support.arrays import Mosaic
 from edge_train.loop import History
-from edge_train.plan import Labelled, Outline
+from edge_train.plan import AnyPlan, Labelled
 from edge_train.report.results import Result
 
 MOST_MISTAKES = 40
@@ -30,7 +29,7 @@ class Mistake:
 
 
 def render_report(
-    plan: Outline[Any, Any],
+    plan: AnyPlan,
     history: History,
     results: Sequence[Result],
     facts: Mapping[str, object],
@@ -48,7 +47,7 @@ def _mistakes(result: Result) -> Iterator[Mistake]:
     answers, confidences = result.answers(), result.probabilities.max(axis=1)
     wrong = [k for k in (-confidences).argsort() if answers[k] != result.examples[k].label]
     for k in wrong[:MOST_MISTAKES]:
-        inputs = result.plan.inputs(result.examples[k])
+        inputs = result.examples[k].inputs(result.plan.settings)
         pictures = {name: _picture_uri(one) for name, one in inputs.items()}
         yield Mistake(result.examples[k], answers[k], float(confidences[k]), pictures)
 

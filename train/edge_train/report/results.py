@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -10,13 +9,14 @@ from edge_calibration.data.splits import audience
 from edge_calibration.metrics.clip_scores import ClipScore, score_clips
 from edge_runtime.support.arrays import Floats
 from edge_train.loop import History
-from edge_train.plan import Labelled, Outline
+from edge_train.plan import AnyPlan, Labelled
+from edge_train.report.summary import Score
 from edge_train.task import TrainingTask
 
 
 @dataclass(frozen=True)
 class Result:
-    plan: Outline[Any, Any]
+    plan: AnyPlan
     split: str
     learnt_from: Sequence[Labelled]
     examples: Sequence[Labelled]
@@ -42,19 +42,14 @@ class Result:
         shares = "/".join(f"{100 * len(part) / sum(map(len, parts)):.0f}" for part in parts)
         return f"split {shares} by {'person' if self.audience() == 'new people' else 'clip'}"
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Score:
         score = self.score()
-        return {
-            "clips": score.clips,
-            "accuracy": score.accuracy,
-            "mean_recall": score.mean_recall,
-            "audience": self.audience(),
-            "division": self.division(),
-        }
+        return Score(
+            score.clips, score.accuracy, score.mean_recall, self.audience(), self.division()
+        )
 
     def __str__(self) -> str:
-        line = "accuracy {accuracy:.1%} on {clips} clips, for {audience} ({division})."
-        return f"{self.split.capitalize()} {line.format(**self.summary())}"
+        return self.summary().sentence(self.split)
 
 
 def results_of(task: TrainingTask, history: History) -> list[Result]:

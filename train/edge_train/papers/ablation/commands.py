@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from edge_runtime.cli.main import PATH, require_extra
+from edge_runtime.cli.options import PATH, require_extra
 from edge_train.commands import training_options
 from edge_train.papers.ablation.studies import STUDIES
+from edge_train.trainer import cache_folder
 
 
 @click.command()
@@ -20,8 +21,6 @@ from edge_train.papers.ablation.studies import STUDIES
 def ablate(
     data: tuple[Path, ...],
     out: Path,
-    seeds: int,
-    only: tuple[str, ...],
     cache: Path | None,
     cache_gb: float,
     mirror: bool,
@@ -36,14 +35,13 @@ def ablate(
     from edge_runtime.support.native_logs import native_logs_hidden
     from edge_train.backend import start_keras
     from edge_train.cache import trim
-    from edge_train.options import Options
 
     clips, name = load_clips(data, mirror), ", ".join(map(str, data))
     start_keras()
     with native_logs_hidden():
         from edge_train.papers.ablation.runner import run_ablation
 
-    cache = cache or out.resolve().parent / "feature-cache"
-    click.echo(run_ablation(clips, Options(name=name, **options), only, seeds, out, cache))
+    cache = cache_folder(cache, out)
+    click.echo(run_ablation(clips, out, cache, name=name, **options))
     trim(cache, cache_gb)
-    click.echo(f"Saved in {out / 'ablation.md'}.")
+    click.echo(f"These tables are in {out / 'ablation.md'}.")

@@ -1,5 +1,6 @@
 """One variant with one seed. A finished trial is kept, and an unfinished one carries on."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -30,8 +31,9 @@ class Trial:
 
 
 def trial(plan: PaperPlan, folder: Path) -> Trial:
-    """Studies that hold the same variant share its trials, since a plan's digest names them."""
-    file = folder / f"{plan.digest()[:16]}.json"
+    """Studies that hold the same variant share its trials, since the plan names them."""
+    identity = repr((plan.digest(), [one.key for one in plan.test]))
+    file = folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.json"
     checkpoint = file.with_suffix(".npz")
     if file.exists():
         with reading(file):

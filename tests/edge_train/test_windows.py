@@ -12,23 +12,23 @@ from edge_runtime.features import extract_features
 from edge_runtime.settings import Settings
 from edge_train.edge.augmentation import augmented
 from edge_train.edge.batches import balanced_chances
-from edge_train.edge.cached_clips import CachedClip
-from edge_train.edge.examples import examples_of
+from edge_train.edge.examples import CachedClip, examples_of
 from edge_train.edge.negatives import resemblance
-from edge_train.edge.plan import Plan
+from edge_train.hyperparameters import EDGE
+from edge_train.plan import TrainingPlan
 from edge_train.report.advice import advise
 from tests.helpers import moving_square
 
-TRACK, SECONDS = extract_features(moving_square(), Settings())
+FEATURES, SECONDS = extract_features(moving_square(), Settings())
 
 
 def examples(*clips):
-    return examples_of([CachedClip(clip, SECONDS, "", lambda: TRACK) for clip in clips])
+    return examples_of([CachedClip(clip, SECONDS, "", lambda: FEATURES) for clip in clips])
 
 
 @given(st.integers(0, 10**6))
 def test_augmentation_keeps_a_swipes_direction(seed):
-    _, motion = augmented(TRACK.window(0, SECONDS), Settings(), np.random.default_rng(seed))
+    _, motion = augmented(FEATURES.window(0, SECONDS), Settings(), np.random.default_rng(seed))
     right, down = motion[..., :2].sum(axis=(0, 1))
     assert right > 2 * abs(down)
 
@@ -44,11 +44,11 @@ def test_labels_are_drawn_equally_often_and_none_at_most_four_times_as_often():
 def test_a_stream_teaches_firing_only_just_after_a_gesture():
     _, gesture = examples(Clip(Path(), "none", spans=(Span("a", 2, 3),)))
     random = np.random.default_rng(0)
-    lessons = [gesture.lesson(2.0, random) for _ in range(500)]
-    fire, wait = ([one.end for one in lessons if one.ended is answer] for answer in (True, False))
+    windows = [gesture.random_window(2.0, random) for _ in range(500)]
+    fire, wait = ([one.end for one in windows if one.ended is answer] for answer in (True, False))
     assert 3 < min(fire) < max(fire) < 3.6
     assert min(wait) < 2.5 < 4 < max(wait)
-    assert {one.label for one in lessons if one.ended} == {"a"}
+    assert {one.label for one in windows if one.ended} == {"a"}
 
 
 def test_a_rendered_take_that_looks_like_a_gesture_is_told_from_one_that_does_not():
@@ -61,7 +61,7 @@ def test_advice_names_the_doubtful_clip_the_confusion_and_what_is_missing():
     clips = [
         Clip(Path(f"{n}.mp4"), "ab"[n > 11], f"p{n % 3}" if n < 12 else "p0") for n in range(15)
     ]
-    plan = Plan(Settings(), ("a", "b"), examples(*clips[:14]), examples(clips[14]))
+    plan = TrainingPlan(Settings(), EDGE, ("a", "b"), examples(*clips[:14]), examples(clips[14]))
     early = np.eye(2)[[1] + [0] * 11 + [1] * 3]
     advice = "\n".join(advise(plan, score_clips("aab", "bba"), "known people", early))
     for words in (

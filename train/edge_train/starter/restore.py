@@ -1,0 +1,53 @@
+"""Makes a run to export from shipped/starter.npz: python -m edge_train.starter.restore RUN"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from edge_calibration.run_folder import RunFolder
+from edge_runtime.model.card import ModelCard, even_thresholds
+from edge_runtime.settings import Settings
+from edge_train.backend import start_keras
+from edge_train.edge.rendered import rendered_examples
+from edge_train.hyperparameters import KEEP_BUNDLED
+from edge_train.plan import TrainingPlan
+from edge_train.synthetic.recipes import COMMANDS
+
+SETTINGS = Settings(window_seconds=1.6)
+LEAST_MOTION = 0.016
+SEED = 4
+CHECKED_TAKES = 120
+"""Takes kept aside for validation, and as many again for int8 ranges."""
+
+
+@click.command()
+@click.argument("out", type=click.Path(path_type=Path))
+def main(out: Path) -> None:
+    run, labels = RunFolder(out), tuple(sorted(COMMANDS.labels()))
+    run.require_unused()
+    train, validation = (
+        [
+            example
+            for number in range(CHECKED_TAKES)
+            for example in rendered_examples(COMMANDS, SETTINGS, seed, number)
+        ]
+        for seed in (SEED, SEED + 1000)
+    )
+    start_keras()
+    from edge_train.edge.task import EdgeTask
+    from edge_train.loop import fit
+    from edge_train.report.run_files import write_run
+
+    class StarterTask(EdgeTask):
+        def card(self) -> ModelCard:
+            return ModelCard(labels, SETTINGS, even_thresholds(labels), LEAST_MOTION)
+
+    hyperparameters = replace(KEEP_BUNDLED, soft_targets=False)
+    plan = TrainingPlan(SETTINGS, hyperparameters, labels, train, validation, seed=SEED, steps=0)
+    task = StarterTask(plan)
+    write_run(task, fit(task, run.checkpoint_file), run)
+
+
+if __name__ == "__main__":
+    main()
