@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
-import numpy as np
-
 from edge_calibration.data.clips import Clip, Span, read_each
 from edge_runtime.model.card import NONE, ModelCard
 from edge_runtime.model.file import Model
@@ -32,8 +29,6 @@ def replay(model: Model, frames: Iterable[TimedFrame], spans: Sequence[Span]) ->
     window, seconds = SlidingWindow(model, lambda _: True), 0.0
     predictions: list[tuple[float, list[Prediction]]] = []
     for frame, seconds in frames:
-        if window.extractor and frame.shape != window.extractor.frame_shape:
-            frame = np.asarray(cv2.resize(frame, window.extractor.frame_shape[1::-1]))
         predictions += window.push(frame, seconds)
     return Replay(seconds, tuple(spans), [*predictions, *window.flush()])
 

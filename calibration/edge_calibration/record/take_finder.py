@@ -58,7 +58,7 @@ def next_take(frames: Iterator[TimedFrame], patience_seconds: float) -> Take | N
             kept.clear()
         kept.append((stored(frame), seconds))
         if (row := extractor.push(frame, seconds)) is not None:
-            burst.add(seconds, extractor.track.motion[row], extractor.track.flows[row])
+            burst.add(seconds, extractor.features.motion[row], extractor.features.flows[row])
         if burst.steps and seconds - burst.end > REST_SECONDS:
             if burst.seconds >= SHORTEST_SECONDS:
                 break
