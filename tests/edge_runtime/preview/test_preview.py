@@ -116,4 +116,4 @@ def test_it_says_why_nothing_fires(sample):
     assert "Nothing is moving." in reasons
     assert "Saw swipe_left, but it is not among the allowed gestures." in reasons
     assert "too dark" in snapshot(recognizer, frame // 10, seconds, 15)["why"]
-    assert "Only 3 frames" in snapshot(recognizer, frame, seconds + 9, 3)["why"]
+    assert "Only 3.0 frames" in snapshot(recognizer, frame, seconds + 9, 3)["why"]

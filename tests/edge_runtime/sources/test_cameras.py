@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from edge_runtime import GestureError
-from edge_runtime.sources import Source, camera_program, cameras, v4l2, webcams
+from edge_runtime.sources import Source
+from edge_runtime.sources.cameras import camera_program, selection, v4l2, webcams
 from tests.helpers import SAMPLE, Running, program
 
 LISTING = """Available cameras
@@ -138,7 +139,7 @@ def test_a_pi_module_does_not_hide_the_webcam_at_video0(board, opened, tmp_path)
     board.plug("video0", "Webcam", linked=True)
     board.plug("video1", "Webcam", index=1)
     board.plug("video2", "unicam-image")
-    assert cameras.list_cameras() == ["0 (imx219)", f"1 (Webcam at {board.by_id})"]
+    assert selection.list_cameras() == ["0 (imx219)", f"1 (Webcam at {board.by_id})"]
     for place in (1, str(tmp_path / "video0"), str(board.by_id)):
         first_frame(place)
     assert [name for name, _ in opened] == ["video0"] * 3
@@ -186,7 +187,7 @@ def test_each_jetson_sensor_is_read_whole_and_released(
 def test_a_webcam_is_found_under_a_new_number_and_its_twin_is_left_alone(board, opened, by_id):
     board.plug("video0", "Webcam", linked=by_id)
     board.plug("video2", "Webcam")
-    connect = cameras.find_camera(board.by_id if by_id else 0)
+    connect = selection.find_camera(board.by_id if by_id else 0)
     connect()
     board.unplug("video0")
     with pytest.raises(GestureError, match="unplugged"):
