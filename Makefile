@@ -61,12 +61,11 @@ parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
 	$(BIN)/edge-gesture parity "$(RUN)"
 
 starter: $(READY)
-	for stage in pretrain train refine polish restore; do \
-		test -f build/starter/$$stage/model.keras || \
-		$(BIN)/python -m edge_train.edge.starter $$stage build/starter/$$stage || exit; \
-	done
-	$(BIN)/edge-gesture export build/starter/restore
-	cp build/starter/restore/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
+	$(BIN)/python -m edge_train.starter.recipe build/starter
+	rm -rf build/starter/run
+	$(BIN)/python -m edge_train.starter.restore build/starter/run
+	$(BIN)/edge-gesture export build/starter/run
+	cp build/starter/run/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
 	rm -r build/starter
 
 .venv-mediapipe/ready: | $(READY)

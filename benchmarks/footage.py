@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_runtime.model.file import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_VIDEO
 from edge_runtime.sources import read_recording
 from edge_runtime.support.arrays import Image
 
@@ -18,10 +18,10 @@ def moving_hands(data: Path) -> list[Image]:
 
     Without `data`, the bundled rendered stream stands in.
     """
-    clips = sorted(data.glob("rock-paper-scissors/*/3[15].mp4")) or [BUNDLED_STREAM]
+    clips = sorted(data.glob("rock-paper-scissors/*/3[15].mp4")) or [BUNDLED_VIDEO]
     scenes: list[Image] = []
     for clip in clips:
-        timed = islice(read_recording(clip), 0, 150, 2 if clip != BUNDLED_STREAM else 1)
+        timed = islice(read_recording(clip), 0, 150, 2 if clip != BUNDLED_VIDEO else 1)
         frames = np.array([cv2.resize(frame, (640, 480)) for frame, _ in timed], np.uint8)
         steps = np.abs(np.diff(frames[:, ::8, ::8].astype(int), axis=0))
         changes = steps.clip(10).mean(axis=(1, 2, 3))

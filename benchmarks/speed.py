@@ -19,7 +19,7 @@ from benchmarks.footage import FPS, moving_hands, still_room
 from edge_calibration.device.hardware import cpu_name
 from edge_calibration.text_table import text_table
 from edge_runtime import Recognizer
-from edge_runtime.model.file import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_VIDEO
 from edge_runtime.support.arrays import Image
 
 ROUNDS = 3
@@ -92,7 +92,7 @@ def main(python: str, data: str) -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     hands = moving_hands(Path(data))
     if not Path(data).is_dir():
-        print(f"{data} is missing, so the footage is {BUNDLED_STREAM.name}, which is rendered.")
+        print(f"{data} is missing, so the footage is {BUNDLED_VIDEO.name}, which is rendered.")
     scenes = {"moving hand": hands, "still room": [still_room(hands[0][0])]}
     with TemporaryDirectory() as folder:
         print(

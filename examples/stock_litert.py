@@ -24,7 +24,7 @@ for name, tensor in tensors.items():
 
 # The inputs are two mosaics of keyframes. An int8 input has a scale of 1, so they go in unchanged.
 features, seconds = extract_features(Source(clip).frames(), card.settings)
-inputs = mosaics(features.window(0, seconds), card.settings)._asdict()
+inputs = mosaics(features.window(0, seconds), card.settings)
 batch = {name: one[None].astype(tensors[name]["dtype"]) for name, one in inputs.items()}
 
 # The output is each label's probability, and then the probability that a gesture has just ended.

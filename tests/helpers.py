@@ -14,13 +14,13 @@ import cv2
 import numpy as np
 import pytest
 
-from edge_runtime.model.file import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_VIDEO
 from edge_train.synthetic.film import Shot, film
 from edge_train.synthetic.takes import stream_take
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("edge-gesture"))
-SAMPLE = BUNDLED_STREAM
+SAMPLE = BUNDLED_VIDEO
 SAMPLE_GESTURES = ["swipe_left", "swipe_right", "swipe_up", "swipe_down", "wave"]
 
 

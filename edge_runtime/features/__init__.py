@@ -6,12 +6,11 @@ A `FeatureExtractor` works on each frame once, and keeps the result as a row of 
 
 from edge_runtime.features.extractor import FeatureExtractor, extract_features
 from edge_runtime.features.frame_features import FrameFeatures, Window
-from edge_runtime.features.mosaics import Mosaics, mosaic_shapes, mosaics
+from edge_runtime.features.mosaics import mosaic_shapes, mosaics
 
 __all__ = [
     "FeatureExtractor",
     "FrameFeatures",
-    "Mosaics",
     "Window",
     "extract_features",
     "mosaic_shapes",

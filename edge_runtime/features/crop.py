@@ -93,7 +93,7 @@ def _passing_motion(motion: Floats, rows: Indices) -> Floats:
 
 
 @kernel
-def _bell(count: int, centre: float, deviation: float) -> Floats:
+def bell_curve(count: int, centre: float, deviation: float) -> Floats:
     weights = np.empty(count, np.float32)
     for i in range(count):
         weights[i] = math.exp(-0.5 * ((i - centre) / deviation) ** 2)
@@ -105,7 +105,7 @@ def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float, float
     """The place and the height of the peak of `energy`, once it is blurred."""
     height, width = energy.shape
     longest = max(height, width)
-    bell = _bell(2 * longest, longest, deviation)
+    bell = bell_curve(2 * longest, longest, deviation)
     line = np.empty(width, np.float32)
     best, best_x, best_y = -1.0, 0, 0
     for y in range(height):
@@ -127,7 +127,7 @@ def _densest_cell(energy: Floats, deviation: float) -> tuple[float, float, float
 def _mean_shift(energy: Floats, x: float, y: float, reach: float) -> tuple[float, float, float]:
     """The centre of the energy near `x`, `y`, and its deviation along the wider axis."""
     height, width = energy.shape
-    across, down = _bell(width, x, reach), _bell(height, y, reach)
+    across, down = bell_curve(width, x, reach), bell_curve(height, y, reach)
     total = sum_x = sum_y = sum_xx = sum_yy = 0.0
     for row in range(height):
         for column in range(width):
@@ -143,8 +143,8 @@ def _mean_shift(energy: Floats, x: float, y: float, reach: float) -> tuple[float
 def motion_inside(motion: Floats, rows: Indices, crop: Crop) -> Floats:
     """How much moved within `crop` in each of `rows`. The first counts for nothing."""
     height, width = motion.shape[1:]
-    across = _bell(width, crop.x / CELL - 0.5, crop.side / CELL / 3)
-    down = _bell(height, crop.y / CELL - 0.5, crop.side / CELL / 3)
+    across = bell_curve(width, crop.x / CELL - 0.5, crop.side / CELL / 3)
+    down = bell_curve(height, crop.y / CELL - 0.5, crop.side / CELL / 3)
     weights = (down.reshape(-1, 1) * across).ravel()
     cells = motion.reshape(len(motion), -1)
     amounts = np.zeros(len(rows), np.float32)

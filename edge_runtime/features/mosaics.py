@@ -1,4 +1,7 @@
-"""A window to the network's two inputs: a row of keyframes for appearance and one for motion."""
+"""A window to the network's inputs: a row of keyframes for appearance and one for motion.
+
+A model with `context` also gets a timeline of the motion, and a wide view of the scene.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,20 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_runtime.features import tiles
-from edge_runtime.features.crop import find_crop, motion_inside
+from edge_runtime.features import scene, tiles, timeline
+from edge_runtime.features.crop import Crop, find_crop, motion_inside
 from edge_runtime.features.frame_features import FrameFeatures, Window
 from edge_runtime.features.keyframes import equal_motion_cuts, faded, span_timings
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Doubles, Image, Mosaic
+from edge_runtime.support.arrays import Doubles, Image, Inputs, Mosaic
 from edge_runtime.support.jit import kernel
-
-
-class Mosaics(NamedTuple):
-    """Each is (side, keyframes * side, channels), with 0 as the neutral value."""
-
-    appearance: Mosaic
-    motion: Mosaic
 
 
 class Variation(NamedTuple):
@@ -36,16 +32,35 @@ class Variation(NamedTuple):
 def mosaic_shapes(settings: Settings) -> dict[str, tuple[int, int, int]]:
     """The shape of each of the network's inputs, by name."""
     size = settings.keyframe_pixels, settings.keyframes * settings.keyframe_pixels
-    return {
+    shapes = {
         "appearance": (*size, tiles.APPEARANCE_CHANNELS),
         "motion": (*size, tiles.MOTION_CHANNELS),
     }
+    return shapes | ({"timeline": timeline.SHAPE, "scene": scene.SHAPE} if settings.context else {})
 
 
-def mosaics(window: Window, settings: Settings, variation: Variation | None = None) -> Mosaics:
-    out = Mosaics(*(np.empty(shape, np.int8) for shape in mosaic_shapes(settings).values()))
-    _draw(*window, *(variation or _plain(settings.keyframes)), settings.recency, *out)
+def mosaics(window: Window, settings: Settings, variation: Variation | None = None) -> Inputs:
+    """Each input by name, with 0 as its neutral value."""
+    out = {name: np.empty(shape, np.int8) for name, shape in mosaic_shapes(settings).items()}
+    variation = variation or _plain(settings.keyframes)
+    crop = _draw(*window, *variation, settings.recency, out["appearance"], out["motion"])
+    if settings.context:
+        features, rows = window.features, window.rows
+        ages = variation.tempo * (window.end - features.times[rows])
+        step = settings.window_seconds / timeline.STEPS
+        timeline.draw_timeline(
+            features.flows, features.motion, rows, ages, crop, step, out["timeline"]
+        )
+        scene.draw_scene(features, rows, ages, crop, out["scene"])
     return out
+
+
+@kernel
+def reframed(crop: Crop, reframe: Doubles) -> Crop:
+    """The upright square that has the centre and the area of a varied crop."""
+    area = reframe[0, 0] * reframe[1, 1] - reframe[0, 1] * reframe[1, 0]
+    x, y = crop.x + crop.side * reframe[0, 2], crop.y + crop.side * reframe[1, 2]
+    return Crop(x, y, crop.side * np.sqrt(area))
 
 
 @cache
@@ -65,7 +80,7 @@ def _draw(
     recency: float,
     appearance: Mosaic,
     motion: Mosaic,
-) -> None:
+) -> Crop:
     crop = find_crop(features.motion, rows, second_mover)
     placement = crop.side * reframe
     placement[0, 2] += crop.x
@@ -76,6 +91,7 @@ def _draw(
     timings = tempo * span_timings(amounts, times, cuts, end)
     tiles.draw_appearance(features.pictures, rows, cuts, placement, appearance)
     tiles.draw_motion(features.flows, rows, cuts, timings, placement, motion)
+    return reframed(crop, reframe)
 
 
 def as_picture(mosaic: Mosaic) -> Image:

@@ -44,8 +44,8 @@ def draw_appearance(
             for x in range(uintp(side)):
                 at = uintp(APPEARANCE_CHANNELS) * x
                 line[at] = int32(min(max(scale * now[x], float32(-127)), float32(127)))
-                line[at + ONE] = _squash(scale * (now[x] - before[x]) * float32(1 / 32))
-                line[at + TWO] = _squash(scale * (now[x] - usual[x]) * float32(1 / 32))
+                line[at + ONE] = squash(scale * (now[x] - before[x]) * float32(1 / 32))
+                line[at + TWO] = squash(scale * (now[x] - usual[x]) * float32(1 / 32))
 
 
 @kernel
@@ -76,14 +76,14 @@ def draw_motion(
         for plane in range(3):
             _sample(sums[plane], width, points, tile[plane])
         for y in range(side):
-            timing = _squash(float32(4 * timings[k, 1] if y % 2 else timings[k, 0]))
+            timing = squash(float32(4 * timings[k, 1] if y % 2 else timings[k, 0]))
             line = out[y].reshape(-1)[MOTION_CHANNELS * side * k :]
             u, v, length = tile[0, y * side :], tile[1, y * side :], tile[2, y * side :]
             for x in range(uintp(side)):
                 i = uintp(MOTION_CHANNELS) * x
-                line[i] = _squash(uu * u[x] + uv * v[x])
-                line[i + ONE] = _squash(vu * u[x] + vv * v[x])
-                line[i + TWO] = _squash(path * length[x])
+                line[i] = squash(uu * u[x] + uv * v[x])
+                line[i + ONE] = squash(vu * u[x] + vv * v[x])
+                line[i + TWO] = squash(path * length[x])
                 line[i + uintp(3)] = timing
 
 
@@ -156,6 +156,6 @@ def _centre(shot: Floats, inside: Floats) -> None:
 
 
 @kernel
-def _squash(value: float32) -> int32:
+def squash(value: float32) -> int32:
     """Any value into an int8, finely near zero: 1 is half of full scale."""
     return int32(float32(127) * value / (float32(1) + abs(value)))

@@ -21,7 +21,7 @@ from edge_runtime.support.errors import GestureError, error_context
 
 CARD_NAME = "edge-gesture.json"
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "starter.int8.tflite"
-BUNDLED_STREAM = BUNDLED_MODEL.with_name("sample.mp4")
+BUNDLED_VIDEO = BUNDLED_MODEL.with_name("sample.mp4")
 LARGEST_BYTES, LARGEST_CARD_BYTES = 1_000_000_000, 8_000_000
 
 _REMEDY = "Copy it again, or make one with `edge-gesture export`."
@@ -69,7 +69,7 @@ class Model:
         settings = self.card.settings
         if isinstance(settings, Settings):
             features, seconds = extract_features(recording.frames(), settings)
-            return mosaics(features.window(0, seconds), settings)._asdict()
+            return mosaics(features.window(0, seconds), settings)
         from edge_runtime.papers import clip_inputs
 
         return clip_inputs(recording, settings)

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -44,7 +44,7 @@ class Views(NamedTuple):
     """Grey, and black but for the hand if there is depth to find it by."""
 
 
-def streams_of(recording: Recording) -> str:
+def streams_of(recording: Recording) -> Literal["colour+depth", "colour", "depth"]:
     """What a recording holds."""
     if recording.depth:
         return "colour+depth"

@@ -16,6 +16,7 @@ from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.support.arrays import Image
 
 WIDTH = 640
+SHOWN = "appearance", "motion"
 
 
 def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
@@ -27,8 +28,10 @@ def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -
     pictures = {}
     if window := moving_window(recognizer, seconds):
         _draw_gate_and_crop(picture, window)
-        drawn = mosaics(window, card.require_live())._asdict()
-        pictures = {name: _uri(as_picture(mosaic), "png") for name, mosaic in drawn.items()}
+        drawn = mosaics(window, card.require_live())
+        pictures = {
+            name: _uri(as_picture(mosaic), "png") for name, mosaic in drawn.items() if name in SHOWN
+        }
     return {
         "pictures": {"live": _uri(picture, "jpeg"), **pictures},
         "scores": [[name, score, card.thresholds[name]] for name, score in by_name.items()],

@@ -29,7 +29,7 @@ def classify(model: Model, recording: Recording) -> tuple[str, float]:
         events += recognizer.flush()
         if len(events) == 1:
             return events[0].gesture, events[0].confidence
-        inputs = mosaics(features.window(0, seconds), settings)._asdict()
+        inputs = mosaics(features.window(0, seconds), settings)
     else:
         inputs = model.inputs(recording)
     probabilities = model.engine(inputs)[: len(model.card.labels)]

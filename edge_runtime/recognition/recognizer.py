@@ -94,7 +94,7 @@ class Recognizer:
             frame[16:32, 8 * number : 8 * number + 16] = 255
         settings = self.model.card.require_live()
         features, seconds = extract_features(zip(frames, (0, 0.5, 1, 1.5), strict=True), settings)
-        self.model.engine(mosaics(features.window(0, seconds), settings)._asdict())
+        self.model.engine(mosaics(features.window(0, seconds), settings))
         list(self.events((frame, number / 2) for number, frame in enumerate(frames)))
 
     def _events_in(self, moments: Moments) -> list[Event]:

@@ -84,6 +84,6 @@ class SlidingWindow:
         for window in (main, main._replace(second_mover=True)):
             moved = self._activity(window)
             if moved.total > card.least_motion and self._wanted(moved):
-                outputs = self._network(self._mosaics(window, self._settings)._asdict())
+                outputs = self._network(self._mosaics(window, self._settings))
                 predictions.append(Prediction(outputs[:-1] * outputs[-1], moved, self._whole_from))
         return end, predictions

@@ -31,4 +31,6 @@ class Settings(Checked):
     """Change within this share of the picture has its flow solved at twice the size."""
     recency: Annotated[float, Meta(ge=0.0, le=5.0)] = 0.7
     """Motion counts for 1/e as much toward keyframes after 1/`recency` seconds."""
+    context: bool = False
+    """Whether the network also gets a timeline and a wide view, as the bundled model does."""
     flow: FlowSettings = field(default_factory=FlowSettings)

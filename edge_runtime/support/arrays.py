@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 Image = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
-Seconds = Doubles
-"""A row of times."""
 Indices = NDArray[np.intp]
 Mosaic = NDArray[np.int8]
 

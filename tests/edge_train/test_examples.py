@@ -26,11 +26,12 @@ def trimmed_clip(path, motion, seed):
 
 def test_train_and_export_adds_a_gesture_and_keeps_the_bundled_ones(tmp_path, sample):
     clap = next(one for one in VOCABULARY if one.label == "clap")
-    clips = [trimmed_clip(tmp_path / f"data/clap/{take}.mp4", clap, take) for take in range(5)]
+    for take in range(5):
+        trimmed_clip(tmp_path / f"data/clap/{take}.mp4", clap, take)
     printed = example("train_and_export.py", tmp_path / "data", tmp_path / "run", 20)
     assert f"Copy {tmp_path}/run/model.int8.tflite to" in printed
     model, bundled = Model.open(tmp_path / "run/model.int8.tflite"), Model.open(BUNDLED_MODEL)
-    assert set(model.card.labels) == {clips[0].parent.name, *bundled.card.labels}
+    assert set(model.card.labels) == {"clap", *bundled.card.labels}
     assert model.card.settings == bundled.card.settings
     assert [event.gesture for event in Recognizer(model).events(sample)] == SAMPLE_GESTURES
 
@@ -40,7 +41,7 @@ def test_stock_litert(tmp_path, gesture):
     clip = trimmed_clip(tmp_path / "clip.mp4", EXEMPLARS[gesture], 0)
     printed = example("stock_litert.py", BUNDLED_MODEL, clip)
     outputs = len(Model.open(BUNDLED_MODEL).card.labels) + 1
-    assert "appearance: int8 [1, 32, 160, 1], scale 1, zero point 0" in printed
+    assert "appearance: int8 [1, 32, 160, 3], scale 1, zero point 0" in printed
     assert "motion: int8 [1, 32, 160, 4], scale 1, zero point 0" in printed
     assert f"scores: int8 [1, {outputs}], scale 0.00390625, zero point -128" in printed
     assert f"The clip shows {gesture}," in printed

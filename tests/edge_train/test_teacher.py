@@ -25,7 +25,7 @@ def test_rendered_rows_get_the_bundled_models_answers_and_recorded_ones_keep_the
     teacher = Teacher(TrainingPlan(settings, KEEP_BUNDLED, ("added", *model.card.labels), [], []))
     targets = teacher.soft_targets(Batch({"appearance": appearance, "motion": motion}, own, 1))
     assert targets[0].tolist() == own[0].tolist()
-    expected = [[0, *model.engine(one._asdict()), 1] for one in drawn[1:]]
+    expected = [[0, *model.engine(one), 1] for one in drawn[1:]]
     assert targets[1:] == pytest.approx(np.array(expected), abs=0.1)
 
 

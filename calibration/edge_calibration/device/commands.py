@@ -42,11 +42,11 @@ def bench(config: Path | None, seconds: float, as_json: bool, **flags: Any) -> N
     """Time each stage on this device: on a bundled video, unless given a camera or a source."""
     from edge_calibration.device.timing import time_stages
     from edge_calibration.printing import timing_text
-    from edge_runtime.model.file import BUNDLED_STREAM
+    from edge_runtime.model.file import BUNDLED_VIDEO
 
     settings = load_config(config, flags)
     if settings.camera is None and not settings.source:
-        settings = load_config(config, flags | {"source": str(BUNDLED_STREAM)})
+        settings = load_config(config, flags | {"source": str(BUNDLED_VIDEO)})
     with closing(options.source_of(settings).frames()) as frames:
         timing = time_stages(options.open_model(settings.model, settings.engine), frames, seconds)
     click.echo(json.dumps(asdict(timing)) if as_json else timing_text(timing))

@@ -51,7 +51,7 @@ def _edge(recording: Recording, settings: Settings) -> Iterator[Row]:
     yield "Frames in which something moved, with the keyframes marked", film(pictures, chosen)
     busiest = int(amounts.argmax())
     yield _flows(pictures[max(busiest - 1, 0)], pictures[busiest], settings.flow)
-    for name, mosaic in mosaics(window, settings)._asdict().items():
+    for name, mosaic in mosaics(window, settings).items():
         yield f"The {name} mosaic", fitted(as_picture(mosaic))
 
 

@@ -23,14 +23,14 @@ def whole(frames, settings=EDGE):
 
 def test_mosaics_have_the_networks_shapes():
     drawn = mosaics(whole(moving_square()), EDGE)
-    assert {name: one.shape for name, one in drawn._asdict().items()} == mosaic_shapes(EDGE)
+    assert {name: one.shape for name, one in drawn.items()} == mosaic_shapes(EDGE)
 
 
 @pytest.mark.parametrize(
     ("step", "start"), [((0, 6), (45, 20)), ((0, -6), (45, 110)), ((5, 0), (10, 60))]
 )
 def test_the_motion_mosaic_points_the_way_things_move(step, start):
-    motion = mosaics(whole(moving_square(step=step, start=start)), EDGE).motion
+    motion = mosaics(whole(moving_square(step=step, start=start)), EDGE)["motion"]
     right, down = motion[..., :2].sum(axis=(0, 1))
     assert np.dot((down, right), step) > 0.95 * np.hypot(right, down) * np.hypot(*step)
 

@@ -9,11 +9,11 @@ import pytest
 FEATURES = """
 import hashlib
 from edge_runtime.features import extract_features
-from edge_runtime.model.file import BUNDLED_STREAM
+from edge_runtime.model.file import BUNDLED_VIDEO
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
 
-features, _ = extract_features(Recording(BUNDLED_STREAM).frames(), Settings())
+features, _ = extract_features(Recording(BUNDLED_VIDEO).frames(), Settings())
 print(hashlib.sha256(b"".join(field.tobytes() for field in features)).hexdigest())
 """
 

@@ -5,35 +5,38 @@ Nothing is flipped or played backwards, and turns are slight: a swipe keeps its 
 
 import numpy as np
 
-from edge_runtime.features import FrameFeatures, Mosaics, Window, mosaics
+from edge_runtime.features import FrameFeatures, Window, mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.features.mosaics import Variation
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Floats
+from edge_runtime.support.arrays import Floats, Inputs
 from edge_train.edge.examples import Example
 
 MOST_TURN_RADIANS = 0.25
 SHORTEST_PAUSE_SECONDS = 0.25
 
 
-def augmented(
-    window: Window, settings: Settings, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """The window's two mosaics, a little different each time."""
+def augmented(window: Window, settings: Settings, random: np.random.Generator) -> dict[str, Floats]:
+    """The window's inputs, a little different each time."""
     return jittered(mosaics(window, settings, random_variation(settings.keyframes, random)), random)
 
 
-def jittered(drawn: Mosaics, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """Mosaics with another contrast and speed, and perhaps a part hidden."""
-    appearance, motion = drawn.appearance.astype(np.float32), drawn.motion.astype(np.float32)
-    contrast, vigour = np.exp(random.normal(0, 0.18, 2))
-    # A hand may as well be darker than its background as lighter.
-    appearance *= -contrast if random.random() < 0.3 else contrast
-    motion *= np.array([vigour, vigour, vigour, 1], np.float32)
-    for mosaic in (appearance, motion):
-        if random.random() < 0.3:
-            _hide_a_patch(mosaic, random)
-    return appearance, motion
+def jittered(drawn: Inputs, random: np.random.Generator) -> dict[str, Floats]:
+    """Inputs with another contrast and speed, and perhaps a part hidden."""
+    out = {name: one.astype(np.float32) for name, one in drawn.items()}
+    if "appearance" in out:
+        contrast, vigour = np.exp(random.normal(0, 0.18, 2))
+        # A hand may as well be darker than its background as lighter.
+        out["appearance"] *= -contrast if random.random() < 0.3 else contrast
+        out["motion"] *= np.array([vigour, vigour, vigour, 1], np.float32)
+        for name in ("appearance", "motion"):
+            if random.random() < 0.3:
+                _hide_a_patch(out[name], random)
+    if "scene" in out:
+        contrast = np.exp(random.normal(0, 0.15))
+        out["scene"][..., 0] *= -contrast if random.random() < 0.25 else contrast
+        out["timeline"] *= np.exp(random.normal(0, 0.1, out["timeline"].shape[-1]))
+    return out
 
 
 def _hide_a_patch(mosaic: Floats, random: np.random.Generator) -> None:

@@ -15,6 +15,7 @@ from edge_train.edge.augmentation import after_another, augmented
 from edge_train.edge.examples import Example, LabelledWindow
 from edge_train.edge.rendered import RenderedPool
 from edge_train.plan import TrainingPlan
+from edge_train.task import stacked
 
 NEGATIVES = 8
 """Rendered non-commands in a batch. They are taught not to fire, and given no label.
@@ -68,9 +69,7 @@ class Batches:
                 target[:-2] = LABEL_SMOOTHING / len(plan.labels)
                 target[plan.labels.index(labelled.label)] += 1 - LABEL_SMOOTHING
             target[-2:] = bool(labelled.ended), labelled.ended is not None
-        pairs = (augmented(window, plan.settings, random) for window, _ in taught)
-        appearance, motion = map(np.stack, zip(*pairs, strict=True))
-        inputs = {"appearance": appearance, "motion": motion}
+        inputs = stacked([augmented(window, plan.settings, random) for window, _ in taught])
         return Batch(inputs, targets, len(taught) - self._rendered)
 
 

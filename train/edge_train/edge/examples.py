@@ -65,7 +65,7 @@ class Example:
         return self.source.key, self.label, self.span
 
     def inputs(self, settings: Settings) -> Inputs:
-        return mosaics(self.plain_window(settings.window_seconds), settings)._asdict()
+        return mosaics(self.plain_window(settings.window_seconds), settings)
 
     def plain_window(self, window_seconds: float) -> Window:
         """The window by which this example is scored."""

@@ -73,7 +73,7 @@ def _describe(windows: Iterable[Window], plan: EdgePlan) -> Floats:
     network = build_network(plan.settings, 1)
     start_from(PRETRAINED, network, [NONE])
     features = keras.Model(network.input, network.get_layer("classes").input)
-    return _unit(outputs_for(features, (mosaics(one, plan.settings)._asdict() for one in windows)))
+    return _unit(outputs_for(features, (mosaics(one, plan.settings) for one in windows)))
 
 
 def _unit(vectors: Floats) -> Floats:

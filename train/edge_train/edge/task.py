@@ -69,7 +69,7 @@ class EdgeTask(TrainingTask):
         for example in examples:
             start, end, *_ = example.random_window(plan.settings.window_seconds, random)
             windows.append(mosaics(example.source.features().window(start, end), plan.settings))
-        return examples, [window._asdict() for window in windows]
+        return examples, windows
 
     def card(self) -> ModelCard:
         plan, seconds = self.plan, self.plan.settings.window_seconds
@@ -108,9 +108,10 @@ def edge_loss(targets: Any, logits: Any, branch_weight: float = BRANCH_LOSS_WEIG
     """Cross-entropy of the label, fused and for each branch, and of whether a gesture ended."""
     count = targets.shape[1] - 2
     labels, ended, ended_known = targets[:, :count], targets[:, count], targets[:, count + 1]
-    fused, appearance, motion = (
-        -ops.sum(labels * ops.log_softmax(logits[:, first : first + count]), 1)
-        for first in (0, count + 1, 2 * count + 1)
-    )
+
+    def label_loss(first: int) -> Any:
+        return -ops.sum(labels * ops.log_softmax(logits[:, first : first + count]), 1)
+
     ending = ended_known * ops.binary_crossentropy(ended, logits[:, count], from_logits=True)
-    return fused + ending + branch_weight * (appearance + motion)
+    alone = label_loss(count + 1) + label_loss(2 * count + 1) if branch_weight else 0
+    return label_loss(0) + ending + branch_weight * alone

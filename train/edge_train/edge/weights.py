@@ -32,10 +32,11 @@ def start_from(path: Path, network: keras.Model, labels: Sequence[str]) -> None:
                 if (stored := saved.get(f"{layer.name}/{number}")) is None:
                     continue
                 if layer.name in _BY_LABEL:
-                    for column, label in enumerate(labels):
-                        array[..., column] = (
-                            stored[..., known.index(label)] if label in known else 0
-                        )
+                    columns = [known.index(label) if label in known else -1 for label in labels]
+                    stored = np.where(np.array(columns) < 0, 0, stored[..., columns])
+                if layer.name in (*_BY_LABEL, "ended"):
+                    # A context branch adds features, which start with no say.
+                    array[len(stored) :], array[: len(stored)] = 0, stored[: len(array)]
                 elif stored.shape == array.shape:
                     array[:] = stored
             if arrays:

@@ -6,6 +6,7 @@ from keras import KerasTensor, layers
 from edge_runtime.features import mosaic_shapes
 from edge_runtime.settings import Settings
 from edge_train.networks.blocks import BLOCKS, convolve, squeeze_and_excite
+from edge_train.networks.context import context
 
 GRID, KEYFRAME_FEATURES, BRANCH_FEATURES = 2, 112, 80
 
@@ -21,8 +22,14 @@ def build_network(
     inputs = {
         name: keras.Input(shape, name=name) for name, shape in mosaic_shapes(settings).items()
     }
-    branches = {name: _branch(x, name, settings, training, dropout) for name, x in inputs.items()}
-    fused = layers.Concatenate()(list(branches.values()))
+    branches = {
+        name: _branch(inputs[name], name, settings, training, dropout)
+        for name in ("appearance", "motion")
+    }
+    parts = list(branches.values())
+    if settings.context:
+        parts.append(layers.Dropout(dropout)(context(inputs["timeline"], inputs["scene"])))
+    fused = layers.Concatenate()(parts)
     logits = layers.Dense(classes, name="classes", dtype="float32")(fused)
     ended = layers.Dense(1, name="ended", dtype="float32")(fused)
     if training:

@@ -1,15 +1,16 @@
 """A take to timed frames: a person, a room, a light and a camera, all drawn by chance."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from edge_runtime.sources import TimedFrames
-from edge_runtime.support.arrays import Floats, Seconds
+from edge_runtime.support.arrays import Doubles, Floats, TimedFrames
 from edge_train.synthetic.motions.distractors import BYSTANDER_DISTRACTORS, DISTRACTORS
 from edge_train.synthetic.scene import rooms
 from edge_train.synthetic.scene.actor import Actor
+from edge_train.synthetic.scene.figure import HEAD, HEAD_METRES, NOSE_METRES
 from edge_train.synthetic.scene.lens import PALM, Lens, usual_distance
 from edge_train.synthetic.scene.raster import FAR, draw_capsules
 from edge_train.synthetic.scene.sensor import DepthSensor, Sensor
@@ -30,7 +31,23 @@ class Shot:
     """As in a studio: head on, well lit, before a bare wall, with nothing else moving."""
 
 
-def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
+class Landmarks(NamedTuple):
+    """Where the person is in a frame, as shares of its width and height."""
+
+    head_x: float
+    head_y: float
+    head_size: float
+    """As a share of the height, and 0 if the head is not drawn."""
+    facing: float
+    """The cosine of the head's turn away from the camera."""
+    hand_x: float
+    hand_y: float
+
+
+def film(
+    take: Take, shot: Shot, random: np.random.Generator, landmarks: list[Landmarks] | None = None
+) -> TimedFrames:
+    """Each frame's truth is added to `landmarks`, if that is given."""
     aspect = 4 / 3 if shot.plain or random.random() < 0.7 else 16 / 9
     shape = shot.height, 2 * round(shot.height * aspect / 2)
     if take.close_up and random.random() < 0.4:
@@ -69,6 +86,8 @@ def film(take: Take, shot: Shot, random: np.random.Generator) -> TimedFrames:
     )
     for frame, seconds in enumerate(times):
         scene, depth = stage.draw(range(frame * exposures, (frame + 1) * exposures), seconds)
+        if landmarks is not None:
+            landmarks.append(stage.landmarks(frame * exposures + exposures // 2, take.left_handed))
         grey = sensor.expose(scene, depth, seconds)
         grey = np.asarray(cv2.flip(grey, 1)) if take.left_handed else grey
         yield np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)), float(seconds)
@@ -84,9 +103,9 @@ class _Stage:
         self._light = np.array([0.5, -0.2, -0.25, 0.55], np.float32)
         self._movers: list[rooms.Mover] = []
         self._bystanders: list[tuple[Actor, Floats]] = []
-        self._shadow: Seconds | None = None
+        self._shadow: Doubles | None = None
 
-    def furnish(self, take: Take, instants: Seconds, alone: bool) -> None:
+    def furnish(self, take: Take, instants: Doubles, alone: bool) -> None:
         random, shape = self._random, self._lens.shape
         if not (alone or take.close_up) and random.random() < 0.12:
             other = _bystander(take, instants, self._lens, random)
@@ -116,12 +135,24 @@ class _Stage:
             _cast_shadow(scene, depth, self._shadow)
         return scene, depth
 
+    def landmarks(self, instant: int, flipped: bool) -> Landmarks:
+        (height, width), trunk = self._lens.shape, self._trunk[instant]
+        hand = self._arms[instant, PALM, 3:5] / (width, height)
+        head, size, facing = np.zeros(2), 0.0, 0.0
+        if len(trunk):
+            (x, y, away), nose = trunk[HEAD, :6].reshape(2, 3).mean(axis=0), trunk[HEAD + 1, 5]
+            head, facing = np.array([x / width, y / height]), (away - nose) / NOSE_METRES
+            size = HEAD_METRES * self._lens.focal / max(away, 0.1) / height
+        if flipped:
+            head[0], hand[0] = 1 - head[0], 1 - hand[0]
+        return Landmarks(head[0], head[1], size, facing, hand[0], hand[1])
+
     def _paint(self, actor: Actor, capsules: Floats, picture: Floats, depth: Floats) -> None:
         looks = actor.materials, actor.cloth, self._light
         draw_capsules(capsules, self._lens.focal, *looks, picture, depth)
 
 
-def _bystander(take: Take, instants: Seconds, lens: Lens, random: np.random.Generator) -> Actor:
+def _bystander(take: Take, instants: Doubles, lens: Lens, random: np.random.Generator) -> Actor:
     """Someone behind the person and to one side."""
     other = distractor_take(random, BYSTANDER_DISTRACTORS if take.spans else DISTRACTORS)
     actor = Actor(other, instants, random)
@@ -139,7 +170,7 @@ def _light(random: np.random.Generator) -> Floats:
     return np.array([ambient, *((1.15 - ambient) * lamp / np.linalg.norm(lamp))], np.float32)
 
 
-def _cast_shadow(scene: Floats, depth: Floats, offset: Seconds) -> None:
+def _cast_shadow(scene: Floats, depth: Floats, offset: Doubles) -> None:
     """Darken the wall behind a shifted, softened copy of the figure."""
     figure = (depth < FAR).astype(np.float32)
     moved = cv2.warpAffine(figure, np.c_[np.eye(2), offset], figure.shape[::-1])

@@ -1,7 +1,7 @@
 """Which takes to render, and in what proportions. Take N of a seed is always the same."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -9,8 +9,8 @@ import numpy as np
 
 from edge_calibration.data.dataset import Clip
 from edge_runtime.model.card import NONE
-from edge_runtime.sources import TimedFrames
-from edge_train.synthetic.film import Shot, film
+from edge_runtime.support.arrays import TimedFrames
+from edge_train.synthetic.film import Landmarks, Shot, film
 from edge_train.synthetic.motions.gestures import GESTURES, NEAR_MISSES
 from edge_train.synthetic.motions.script import Motion
 from edge_train.synthetic.motions.vocabulary import VOCABULARY
@@ -26,15 +26,19 @@ class RenderedClip(Clip):
 
     takes: tuple[Take, ...] = ()
     seed: tuple[int, ...] = ()
+    landmarks: dict[float, Landmarks] = field(default_factory=dict, compare=False, repr=False)
+    """Where the person is in each frame that has been drawn, by its time."""
 
     def fingerprint(self, with_depth: bool = False) -> object:
-        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
         return self.seed, [take.script.seconds for take in self.takes], zlib.crc32(code)
 
     def frames(self) -> TimedFrames:
         random, offset, size = np.random.default_rng(self.seed), 0.0, None
+        landmarks: list[Landmarks] = []
         for take in self.takes:
-            for frame, seconds in film(take, Shot(), random):
+            for frame, seconds in film(take, Shot(), random, landmarks):
+                self.landmarks[offset + seconds] = landmarks[-1]
                 size = size or frame.shape[1::-1]
                 fitted = frame if frame.shape[1::-1] == size else cv2.resize(frame, size)
                 yield np.asarray(fitted), offset + seconds
@@ -52,6 +56,11 @@ class Recipe:
     def labels(self) -> set[str]:
         motions = [motion for group, share in self._groups() if share for motion in group]
         return {NONE} | {m.label for m in motions} | {m.mirrored_label or NONE for m in motions}
+
+    def mirrored_labels(self) -> dict[str, str]:
+        """What each label becomes in a mirror, where that differs."""
+        motions = [motion for group, share in self._groups() if share for motion in group]
+        return {one.label: one.mirrored_label for one in motions if one.mirrored_label}
 
     def clip(self, seed: int, number: int) -> RenderedClip:
         random = np.random.default_rng([seed, number])

@@ -10,11 +10,13 @@ from edge_calibration.data.dataset import Span
 from edge_runtime.model.card import NONE
 from edge_train.synthetic.motions.distractors import BEFORE_A_GESTURE, DISTRACTORS, Distractor
 from edge_train.synthetic.motions.poses import CLEAR_OF_BODY, HANGING, ON_DESK, STRAIGHT_ARM
-from edge_train.synthetic.motions.script import ARM, Motion, Range, Script, both, move
+from edge_train.synthetic.motions.script import ARM, Motion, Range, Script, arc, both, move
 
 Weighted = TypeVar("Weighted", Motion, Distractor)
 
 _SLOW_DROP, _QUICK_DROP = (0.55, 1.5), (0.28, 1.2)
+WIND_UP_SHARE = 0.3
+PLACING = ("out", "up", "pitch", "tilt", "yaw")
 SEEN_SHARE = 0.9
 """The rest of a stroke is too slow to see, so it is over by then."""
 
@@ -67,6 +69,8 @@ class Take:
         times = [script.play(step) for step in motion.stroke]
         start, end = times[0][0], times[-1][1]
         self._stroke_seconds = end - start
+        if self._random.random() < WIND_UP_SHARE and not motion.known_after_swings:
+            self._wind_up(start)
         if motion.label != NONE:
             label = (self.left_handed and motion.mirrored_label) or motion.label
             swings = motion.known_after_swings
@@ -116,17 +120,24 @@ class Take:
             wide = script.pose["out"] > 0.48
             self._lift(script.play(both(move((0.4, 1.3), HANGING))), wide)
 
+    def _wind_up(self, start: float) -> None:
+        """Draw back a little, just before the stroke that began at `start`."""
+        share, seconds = self._random.uniform((0.08, 0.2), (0.3, 0.5))
+        back = {name: share * (self._ready[name][0] - self.script.pose[name]) for name in PLACING}
+        step = move((1, 1), {name: arc(size, size) for name, size in back.items()})
+        self.script.overlay(step, start - seconds, start + 0.6 * seconds)
+
     def _lift(self, times: tuple[float, float], wide: bool = False) -> None:
         wide = wide or self.script.pose["out"] > 0.48
         self.script.overlay(move((1, 1), STRAIGHT_ARM if wide else CLEAR_OF_BODY), *times)
 
 
 def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Generator) -> Take:
-    """`motion`, sometimes after a distractor, and sometimes followed by itself or one of `others`."""
+    """`motion`, sometimes after a distractor, and sometimes before itself or one of `others`."""
     take = Take.begin(random)
     # A small motion is more often made by a hand that is up already.
     script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
-    take.close_up = motion.farthest < 2 and random.random() < 0.4
+    take.close_up = motion.farthest < 2 and random.random() < (0.7 if motion.farthest < 1 else 0.3)
     if random.random() < 0.12:
         kind = 0.0
         take.indulge(choose(BEFORE_A_GESTURE, random), lowers=random.random() < 0.4)
@@ -180,7 +191,7 @@ def stream_take(
     distractors: float = 0.5,
     rest_seconds: Range = (0.8, 1.5),
 ) -> Take:
-    """Each of `motions` in turn, followed by a rest and, with the chance `distractors`, by a distractor."""
+    """Each of `motions` in turn, then a rest and, with the chance `distractors`, one of those."""
     take = Take.begin(random)
     take.left_handed = take.left_handed if left_handed is None else left_handed
     for motion in motions:

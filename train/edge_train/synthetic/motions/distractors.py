@@ -69,7 +69,8 @@ _WITH_HANDS = (
     Distractor((_AT_HEAD, _SCRATCH), 1.5),
     Distractor((_AT_FACE, _AT_HEAD, move((0.4, 0.8), forward=by(-0.15, -0.05)))),
     # Scratching the far shoulder, drinking, and telephoning.
-    Distractor((move((0.5, 1.1), LOOSE, IN_LINE, out=(-0.14, 0), up=(-0.25, -0.03), forward=(0.12, 0.16),
+    Distractor((move((0.5, 1.1), LOOSE, IN_LINE, out=(-0.14, 0), up=(-0.25, -0.03),
+                     forward=(0.12, 0.16),
                 roll=(130, 180), elbow=(0.1, 0.5)), _SCRATCH)),
     Distractor((move(_REACH, GRIP, LEVEL, RAISED, up=(-0.3, -0.15), roll=(80, 100), yaw=(-60, -20)),
            move(_REACH, out=(0.05, 0.11), up=(0.05, 0.14), forward=(0.14, 0.2), elbow=(0.1, 0.6)),
@@ -77,9 +78,11 @@ _WITH_HANDS = (
     Distractor((move(_REACH, GRIP, UPRIGHT, out=(0.1, 0.14), up=(0.02, 0.1), forward=(0.03, 0.1),
                 roll=(80, 110)), _CHAT), 1, True),
     # Reaching for something, pointing, stretching, and folding the arms.
-    Distractor((move((0.6, 1.2), LOOSE, IN_LINE, out=(0.1, 0.65), up=(-0.4, 0.1), forward=(0.2, 0.5),
+    Distractor((move((0.6, 1.2), LOOSE, IN_LINE, out=(0.1, 0.65), up=(-0.4, 0.1),
+                     forward=(0.2, 0.5),
                 lean=(-14, 0), bend=(0, 15), glance=(-40, 0)), move((0.2, 0.5), GRIP), _PAUSE), 2),
-    Distractor((move((0.5, 1), POINTING, IN_LINE, out=(0, 0.55), up=(-0.2, 0.1), forward=(0.3, 0.5)),
+    Distractor((move((0.5, 1), POINTING, IN_LINE, out=(0, 0.55), up=(-0.2, 0.1),
+                     forward=(0.3, 0.5)),
            _PAUSE)),
     Distractor((both(move((0.5, 1.3), LOOSE, IN_LINE, out=(0.1, 0.6), up=(0.1, 0.55),
                      forward=(-0.05, 0.2),
@@ -90,9 +93,11 @@ _WITH_HANDS = (
     Distractor((both(move((0.25, 0.6), OPEN, IN_LINE, out=(0.15, 0.45), up=(-0.3, 0),
                      forward=(0.2, 0.35))),
            both(_TOGETHER), both(rock((0.1, 0.28), (2, 8), out=swing(0.02, 0.12, -90)))), 2),
-    Distractor((both(_TOGETHER), rock((0.12, 0.25), (4, 9), forward=swing(0.01, 0.04), up=swing(0, 0.03),
+    Distractor((both(_TOGETHER), rock((0.12, 0.25), (4, 9), forward=swing(0.01, 0.04),
+                                      up=swing(0, 0.03),
                                  other_forward=swing(0.01, 0.04, 180))), 0.5),
-    Distractor((both(move(_REACH, LOOSE, LEVEL, out=(0.08, 0.2), up=(-0.35, -0.2), forward=(0.25, 0.4))),
+    Distractor((both(move(_REACH, LOOSE, LEVEL, out=(0.08, 0.2), up=(-0.35, -0.2),
+                          forward=(0.25, 0.4))),
            both(_SCRATCH), _BEAT, both(_SCRATCH))),
     Distractor((both(move(_REACH, FIST, IN_LINE, RAISED, up=(-0.45, -0.3))),
            both(rock((0.35, 0.9), (2, 4), up=swing(0.12, 0.22, -90)))), 0.7),
@@ -112,7 +117,8 @@ _WITH_BODY = (
     Distractor((move((0.7, 1.5), y=by(0.3, 0.5), bend=arc(10, 40), z=by(-0.15, 0.25),
                 forward=arc(0, 0.25)),
            _PAUSE, move((0.7, 1.5), y=by(-0.5, -0.3), bend=arc(10, 35), z=by(-0.25, 0.1))), 1.5),
-    Distractor((both(move((0.6, 1.4), y=(-0.55, -0.3), bend=arc(5, 40), z=by(-0.3, 0), forward=(0, 0.3),
+    Distractor((both(move((0.6, 1.4), y=(-0.55, -0.3), bend=arc(5, 40), z=by(-0.3, 0),
+                          forward=(0, 0.3),
                      up=(-0.55, -0.35))), _PAUSE, move((0.6, 1.4), y=(0, 0), bend=arc(5, 40))),
                      1.5),
     Distractor((both(move((0.6, 1.3), IN_LINE, y=(-0.55, -0.3), bend=(5, 30), forward=(0.3, 0.55),
@@ -124,7 +130,8 @@ _WITH_BODY = (
     Distractor((move((0.5, 1.2), bend=(70, 105), turn=(55, 110), y=(-0.25, 0), forward=(0.2, 0.5)),
            move((0.5, 1.1), bend=(0, 20), y=(0, 0), turn=by(-40, 40)), _PAUSE), 1.5),
     # Jumping.
-    Distractor((rock((0.2, 0.5), (2, 6), y=swing(0.05, 0.2), bend=swing(0, 12, 180), up=swing(0, 0.1),
+    Distractor((rock((0.2, 0.5), (2, 6), y=swing(0.05, 0.2), bend=swing(0, 12, 180),
+                     up=swing(0, 0.1),
                 other_up=swing(0, 0.1)),)),
     Distractor((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5),
                 knee=arc(0.05, 0.2)),
@@ -181,7 +188,8 @@ _SIGNS = (
     Distractor((_BOTH_IN_FRONT, _TAPS, _BOTH_IN_FRONT), 1.5),
     Distractor((_BOTH_IN_FRONT, move((0.25, 0.8), _WIDE), _SIGN), 2),
     Distractor((_BOTH_IN_FRONT, _RUBS), 1.5),
-    Distractor((both(move((0.35, 0.8), _IN_FRONT)), both(move((0.25, 0.8), _WIDE)), both(_SIGN)), 2),
+    Distractor((both(move((0.35, 0.8), _IN_FRONT)), both(move((0.25, 0.8), _WIDE)),
+                both(_SIGN)), 2),
     Distractor((both(move((0.35, 0.8), _IN_FRONT)), both(_ROUNDS))),
     Distractor((both(move((0.35, 0.8), OPEN, UPRIGHT, RAISED)), both(_RUBS)), 0.7),
     Distractor((move((0.35, 0.8), _IN_FRONT), _SIGN, _TAPS), 1.5),
@@ -193,13 +201,14 @@ _SIGNS = (
 )
 
 _POINT: Changes = {
-    "out": (0, 0.26), "up": (-0.18, 0.08), "forward": (0.2, 0.38), "tilt": (-35, 15),
-    "pitch": (0, 50),
+    "out": (-0.04, 0.26), "up": (-0.18, 0.1), "forward": (0.2, 0.38), "tilt": (-75, 15),
+    "pitch": (0, 70), "roll": (0, 80),
 }
-_WANDER = move((0.35, 1.0), _POINT)
+_WANDER = move((0.28, 0.9), _POINT)
 _CLICK = move((0.2, 0.45), index=arc(0.3, 0.7), forward=arc(0, 0.04))
 _POINTING_ABOUT = tuple(
-    Distractor((move(_REACH, shape, UPRIGHT, _POINT), _WANDER, _WANDER, between, _WANDER, _WANDER), 1.2)
+    Distractor((move(_REACH, shape, UPRIGHT, _POINT), _WANDER, _WANDER, between, _WANDER,
+                _WANDER), 1.5)
     for shape in (POINTING, TWO_FINGERS) for between in (_WANDER, _CLICK)
 )
 
@@ -207,7 +216,8 @@ _CHORES = (
     # Pointing to one side with the whole arm, and across the body.
     Distractor((move((0.45, 1.2), POINTING, IN_LINE, out=(0.6, 0.76), up=(-0.15, 0.15),
                 forward=(0, 0.2), elbow=(0.2, 0.8)), move((0.4, 1.5))), 1.5),
-    Distractor((move((0.45, 1.2), OPEN, IN_LINE, up=(-0.15, 0.15), forward=(0, 0.2), out=(0.6, 0.76)),
+    Distractor((move((0.45, 1.2), OPEN, IN_LINE, up=(-0.15, 0.15), forward=(0, 0.2),
+                     out=(0.6, 0.76)),
            move((0.4, 1.5))), 1.5),
     Distractor((move((0.5, 1.2), POINTING, IN_LINE, out=(-0.25, -0.05), up=(-0.2, 0.05),
                 forward=(0.15, 0.35), elbow=(0.4, 1)), move((0.4, 1.5))), 0.7),

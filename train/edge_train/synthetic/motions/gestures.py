@@ -50,7 +50,8 @@ _SIDEWAYS = (
                  elbow=(0.1, 0.8)),
             move(SWEEP, out=(-0.3, -0.03), up=by(-0.08, 0.12), forward=arc(0.03, 0.25),
                  elbow=(0.5, 1), turn=arc(0, 15)), 1.3),
-    _outward(move((0.35, 1.4), OPEN, IN_LINE, out=(-0.28, 0), up=(-0.15, 0.15), forward=(0.18, 0.38),
+    _outward(move((0.35, 1.4), OPEN, IN_LINE, out=(-0.28, 0), up=(-0.15, 0.15),
+                  forward=(0.18, 0.38),
                   elbow=(0.4, 1)),
              move(SWEEP, out=(0.36, 0.72), up=by(-0.1, 0.08), forward=arc(0.03, 0.25),
                   elbow=(0.1, 0.8), turn=arc(-15, 0)), 1.3),
@@ -68,6 +69,10 @@ _SIDEWAYS = (
                  roll=(50, 110), pitch=(-5, 50), tilt=(-15, 20), yaw=(-10, 35), elbow=(0, 0.4)),
             move(SWIPE, out=by(-0.42, -0.2), up=by(-0.18, 0.02), tilt=(-95, -20), roll=(70, 160),
                  yaw=(-50, 0), elbow=(0.2, 0.7)), 2),
+    _inward(move(SLOW_LIFT, OPEN, UPRIGHT, out=(0.2, 0.38), up=(-0.08, 0.12), forward=(0.2, 0.42),
+                 roll=(50, 110), tilt=(-10, 20), elbow=(0, 0.3)),
+            move(SWIPE, out=by(-0.45, -0.28), up=(-0.3, -0.16), tilt=(-100, -60), roll=(70, 130),
+                 elbow=(0, 0.4)), 0.9),
     _outward(move(SLOW_LIFT, OPEN, UPRIGHT, out=(-0.14, 0.06), up=(-0.18, 0.06),
                   forward=(0.18, 0.38), roll=(80, 180), tilt=(-85, -25), elbow=(0.1, 0.7)),
              move(SWIPE, out=by(0.2, 0.42), up=by(-0.04, 0.12), tilt=(-10, 40), roll=(20, 110),
@@ -113,9 +118,9 @@ _VERTICAL = (
                    pitch=(-15, 40)),), weight=weight, waits=True, farthest=4.0)
       for roll, weight in (((-15, 30), 1.8), ((120, 190), 0.9))),
     Motion("swipe_down",
-           move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, up=(0.04, 0.3), forward=(0.18, 0.4),
-                pitch=(0, 65), tilt=(-50, 10), elbow=(0.1, 0.8)),
-           (move(SWIPE, up=by(-0.45, -0.2), out=by(-0.1, 0.04), forward=(0.28, 0.45),
+           move(SLOW_LIFT, OPEN, UPRIGHT, RAISED, up=(0.04, 0.3), forward=(0.18, 0.42),
+                pitch=(0, 70), tilt=(-65, 10), elbow=(0.1, 0.9)),
+           (move(SWIPE, up=by(-0.55, -0.2), out=by(-0.1, 0.04), forward=(0.28, 0.45),
                  pitch=(80, 130), roll=(-15, 25)),), weight=2.7, waits=True, farthest=4.0),
 )
 
@@ -174,24 +179,25 @@ _SLOW_WAVES = (
 
 def _finger_flicks(first: Changes, last: Changes) -> tuple[Motion, ...]:
     """A flick each way in which the hand also changes from one shape to another."""
-    upright = move(SLOW_LIFT, first, UPRIGHT, RAISED, follow=(0, 0), roll=(-10, 90))
-    tipped = move(SLOW_LIFT, first, LEVEL, RAISED, pitch=(45, 150))
+    upright = move(SLOW_LIFT, first, UPRIGHT, RAISED, follow=(0, 0), roll=(-10, 110),
+                   up=(-0.05, 0.15))
+    tipped = move(SLOW_LIFT, first, LEVEL, RAISED, pitch=(30, 150), up=(-0.05, 0.1))
     return (
         _inward(move(SLOW_LIFT, upright.changes, tilt=(-5, 40)),
                 move(FLICK, last, out=by(-0.14, 0), tilt=(-105, -55), roll=by(-10, 100),
-                     pitch=arc(0, 60)), 0.2),
+                     pitch=arc(0, 80)), 0.27),
         _outward(move(SLOW_LIFT, upright.changes, tilt=(-45, 5)),
                  move(FLICK, last, out=by(0, 0.18), tilt=(45, 95), roll=(-20, 90),
-                      pitch=arc(0, 60)), 0.2),
+                      pitch=arc(0, 80)), 0.27),
         Motion("swipe_up", tipped, (move(FLICK, last, up=by(0, 0.14), pitch=(-15, 15)),),
-               weight=0.2, waits=True),
+               weight=0.27, waits=True),
         Motion("swipe_down", move(SLOW_LIFT, upright.changes, roll=(-15, 35)),
-               (move(FLICK, last, up=by(-0.14, 0), pitch=(110, 175)),), weight=0.2),
+               (move(FLICK, last, up=by(-0.14, 0), pitch=(100, 175)),), weight=0.27),
     )
 
 
 _FINGER_FLICKS = tuple(
-    flick
+    replace(flick, farthest=1.3 if shapes[1] is OPEN else 0.9)
     for shapes in ((POINTING, POINTING), (TWO_FINGERS, TWO_FINGERS), (TWO_FINGERS, TWO_FINGERS),
                    (FIST, POINTING), (FIST, TWO_FINGERS), (FIST, OPEN), (GRIP, OPEN))
     for flick in _finger_flicks(*shapes)
@@ -211,7 +217,7 @@ NEAR_MISSES = (
            (move((0.25, 0.7), forward=by(0.12, 0.25)),)),
     # Fingers that come into view, and only wait.
     *(Motion("none", move(SLOW_LIFT, shape, pose, RAISED), (move((0.3, 1.2), up=by(-0.03, 0.03)),),
-             weight=0.3, farthest=1.3)
+             weight=0.3, farthest=0.9)
       for shape in (OPEN, FIST, POINTING, TWO_FINGERS) for pose in (UPRIGHT, LEVEL)),
     *(replace(motion, label="none", weight=0.2) for motion in UNLIKE_COMMANDS),
     *(replace(motion, label="none", weight=0.012) for motion in SHAPE_CHANGES),
@@ -221,7 +227,7 @@ NEAR_MISSES = (
 # fmt: on
 
 _FLICKS = (
-    replace(flick, weight=1.1 * flick.weight, farthest=1.3)
+    replace(flick, weight=1.1 * flick.weight, farthest=min(flick.farthest, 1.3))
     for flick in (*_SIDEWAYS_FLICKS, *_VERTICAL_FLICKS, *_FINGER_FLICKS)
 )
 _CLOSE_WAVE = replace(_WAVES[2], farthest=1.3)

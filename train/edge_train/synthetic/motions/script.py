@@ -20,7 +20,7 @@ from typing import Literal
 
 import numpy as np
 
-from edge_runtime.support.arrays import Seconds
+from edge_runtime.support.arrays import Doubles
 
 FINGERS = ("thumb", "index", "middle", "ring", "little")
 ARM = (
@@ -113,7 +113,7 @@ class Motion:
     """Whether the hand always rests in place first. Without that it would only be a lift."""
 
 
-Curve = Callable[[Seconds], Seconds]
+Curve = Callable[[Doubles], Doubles]
 
 
 class Script:
@@ -156,7 +156,7 @@ class Script:
         self.seconds, self._last_seconds = self.seconds + seconds, 0.0
         return seconds
 
-    def poses(self, times: Seconds) -> dict[str, Seconds]:
+    def poses(self, times: Doubles) -> dict[str, Doubles]:
         poses = {name: np.zeros(len(times)) for name in CHANNELS}
         for name, start, length, size, curve in self._terms:
             poses[name] += size * curve(np.clip((times - start) / length, 0, 1))
@@ -176,7 +176,7 @@ class Script:
 def _curve(change: Range | Offset, swings: int, skew: float) -> Curve:
     """A change's progress against the share of its time that has passed."""
 
-    def reach(share: Seconds) -> Seconds:
+    def reach(share: Doubles) -> Doubles:
         """The minimum-jerk profile of a human reach. One that lasts for many swings is steady."""
         t = share**skew
         return share if swings > 2 else t**3 * (10 - 15 * t + 6 * t * t)

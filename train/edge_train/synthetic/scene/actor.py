@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_runtime.support.arrays import Seconds
+from edge_runtime.support.arrays import Doubles
 from edge_train.synthetic.scene import rooms
 from edge_train.synthetic.scene.figure import Build, Material, pose_figure
 from edge_train.synthetic.takes import Take
@@ -16,7 +16,7 @@ class Actor:
     """Capsules for each instant, and the materials to draw them in."""
 
     def __init__(
-        self, take: Take, instants: Seconds, random: np.random.Generator, plain: bool = False
+        self, take: Take, instants: Doubles, random: np.random.Generator, plain: bool = False
     ) -> None:
         poses, restless = take.script.poses(instants), random.uniform(0, 1.5)
         for name, size in _TREMOR.items():

@@ -9,12 +9,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from edge_runtime.support.arrays import Floats, Seconds
+from edge_runtime.support.arrays import Doubles, Floats
 from edge_train.synthetic.motions.script import ARM, FINGERS
 
-Points = Seconds
-Poses = Mapping[str, Seconds]
+Points = Doubles
+Poses = Mapping[str, Doubles]
 
+HEAD = 5
+"""The head's capsule among the trunk's. The nose's is the next."""
+HEAD_METRES, NOSE_METRES = 0.21, 0.075
+"""The head's height, and how far the nose's tip is in front of its middle."""
 UPPER_ARM, FOREARM, THIGH, SHIN, SPINE = 0.3, 0.27, 0.44, 0.44, 0.5
 
 # For each finger: its knuckle across and along the palm, its length, and its fan at full spread.
@@ -95,7 +99,7 @@ def pose_figure(poses: Poses, build: Build, holding: bool) -> tuple[Floats, Floa
     return trunk.array(), np.concatenate(arms, axis=1)
 
 
-def _add_torso(out: _Capsules, neck: Points, upper: Seconds, build: Build) -> None:
+def _add_torso(out: _Capsules, neck: Points, upper: Doubles, build: Build) -> None:
     def at(x: float, y: float) -> Points:
         return np.asarray(neck + upper @ (x, y, 0))
 
@@ -106,7 +110,7 @@ def _add_torso(out: _Capsules, neck: Points, upper: Seconds, build: Build) -> No
     out.add(at(0, 0.03), at(0, 0.14), (0.052, 0.05), Material.SKIN)
 
 
-def _add_head(out: _Capsules, neck: Points, head: Seconds, poses: Poses, build: Build) -> None:
+def _add_head(out: _Capsules, neck: Points, head: Doubles, poses: Poses, build: Build) -> None:
     def at(x: float, y: float, z: float) -> Points:
         return np.asarray(neck + head @ (x, y, z))
 
@@ -123,7 +127,7 @@ def _add_head(out: _Capsules, neck: Points, head: Seconds, poses: Poses, build: 
         out.add(*lips, (0.005, 0.005), Material.FEATURE)
 
 
-def _add_legs(out: _Capsules, hips: Points, facing: Seconds, poses: Poses, build: Build) -> None:
+def _add_legs(out: _Capsules, hips: Points, facing: Doubles, poses: Poses, build: Build) -> None:
     for side in (-1, 1):
         hip = hips + facing @ (side * 0.08, -0.05, 0)
         foot = hip + facing[:, :, 2] * side * poses["stride"][:, None]
@@ -155,7 +159,7 @@ def _arm(pose: Poses, build: Build, holding: bool) -> Floats:
     return out.array()
 
 
-def _hand_axes(pose: Poses, forearm: Points) -> Seconds:
+def _hand_axes(pose: Poses, forearm: Points) -> Doubles:
     """(T, 3, 3): columns across the palm, along the fingers, and out of the palm."""
     axes = _turn(1, pose["yaw"]) @ _turn(2, -pose["tilt"]) @ _turn(0, pose["pitch"])
     axes = axes @ _turn(1, -pose["roll"])
@@ -168,9 +172,9 @@ def _hand_axes(pose: Poses, forearm: Points) -> Seconds:
 
 
 def _add_hand(
-    out: _Capsules, wrist: Points, axes: Seconds, pose: Poses, build: Build, holding: bool
+    out: _Capsules, wrist: Points, axes: Doubles, pose: Poses, build: Build, holding: bool
 ) -> None:
-    def at(*point: float | Seconds) -> Points:
+    def at(*point: float | Doubles) -> Points:
         x, y, z = (np.reshape(one, (-1, 1)) for one in point)
         return np.asarray(wrist + axes[:, :, 0] * x + axes[:, :, 1] * y + axes[:, :, 2] * z)
 
@@ -212,7 +216,7 @@ def _bend_limb(
     return root + near * along + np.sqrt(first**2 - near**2) * aside, root + reach * along
 
 
-def _turn(axis: int, degrees: Seconds) -> Seconds:
+def _turn(axis: int, degrees: Doubles) -> Doubles:
     """(T, 3, 3): right-handed rotations about x, y or z."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     a, b = (axis + 1) % 3, (axis + 2) % 3

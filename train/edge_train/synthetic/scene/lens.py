@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edge_calibration.data.dataset import Span
-from edge_runtime.support.arrays import Floats, Seconds
+from edge_runtime.support.arrays import Doubles, Floats
 
 PALM = -1
 
@@ -65,7 +65,7 @@ class Lens:
             seen[..., end + 2] = away
         return seen
 
-    def shows_hand(self, arms: Floats, instants: Seconds, span: Span, share: float) -> bool:
+    def shows_hand(self, arms: Floats, instants: Doubles, span: Span, share: float) -> bool:
         """Whether the hand is in the picture for `share` of its way through `span`."""
         during = (instants > span.start - 0.1) & (instants < span.end + 0.1)
         x, y, away = self.project(arms[during, PALM])[:, 3:6].T

@@ -1,0 +1,60 @@
+"""Rendered takes, cut into labelled windows and kept on disk in shards. Needs no Keras."""
+
+from pathlib import Path
+from typing import Any, cast
+
+import cv2
+import numpy as np
+
+from edge_runtime.features import Window, mosaics, scene
+from edge_runtime.features.activity import activity
+from edge_runtime.features.crop import find_crop
+from edge_runtime.features.mosaics import Variation, reframed
+from edge_runtime.support.arrays import Floats
+from edge_train.cache import write_arrays
+from edge_train.edge.augmentation import random_variation
+from edge_train.edge.batches import cut_window
+from edge_train.edge.rendered import rendered_examples
+from edge_train.starter.stages import Stage
+from edge_train.synthetic.recipes import RenderedClip
+
+WINDOWS_PER_SECOND, WINDOWS_PER_GESTURE = 4.5, 12
+UNKNOWN = -1
+PERSON = "head_seen", "head_x", "head_y", "head_size", "facing", "hand_seen", "hand_x", "hand_y"
+"""What is known of the person in each scene. Places and sizes are shares of its side."""
+
+
+def write_shard(stage: Stage, number: int, file: Path) -> None:
+    """Shard `number` is the same whichever process draws it."""
+    cv2.setNumThreads(1)
+    settings, random = stage.settings, np.random.default_rng([stage.seed, number])
+    rows: list[dict[str, Any]] = []
+    for take in range(stage.takes_per_shard):
+        rest, *gestures = rendered_examples(stage.recipe, settings, stage.seed + number, take)
+        ordinary = round(WINDOWS_PER_SECOND * rest.source.seconds / (1 + len(gestures)))
+        for example in [rest] * ordinary + gestures * WINDOWS_PER_GESTURE:
+            window, (_, _, label, ended) = cut_window(example, settings.window_seconds, random)
+            if activity(window).total > stage.least_motion:
+                variation = random_variation(settings.keyframes, random)
+                answers = {
+                    "person": _person(cast(RenderedClip, example.clip), window, variation),
+                    "label": UNKNOWN if label is None else stage.labels.index(label),
+                    "ended": UNKNOWN if ended is None else int(ended),
+                }
+                rows.append({**mosaics(window, settings, variation), **answers})
+    write_arrays(file, {name: np.array([row[name] for row in rows]) for name in rows[0]})
+
+
+def _person(clip: RenderedClip, window: Window, variation: Variation) -> Floats:
+    features, rows = window.features, window.rows
+    truth, (height, width) = clip.landmarks[features.times[rows[-1]]], features.pictures.shape[1:]
+    crop = reframed(find_crop(features.motion, rows, window.second_mover), variation.reframe)
+    view = scene.view_around(crop, (height, width))
+    in_picture = np.array([[truth.head_x, truth.head_y], [truth.hand_x, truth.hand_y]])
+    head, hand = in_scene = (
+        (in_picture * (width, height) - 0.5 - view[:, 2]) / view[0, 0] + 0.5
+    ) / scene.SIDE
+    head_seen, hand_seen = (np.abs(np.hstack([in_picture, in_scene]) - 0.5) < 0.5).all(axis=1)
+    size = truth.head_size * height / view[0, 0] / scene.SIDE
+    known = head_seen and size > 0, *head, size, truth.facing, hand_seen, *hand
+    return np.array(known, np.float32)
