@@ -7,13 +7,15 @@ if TYPE_CHECKING:
     from edge_calibration.device.parity import parity
     from edge_calibration.metrics.calibration import calibrate
     from edge_calibration.metrics.evaluation import evaluate
+    from edge_calibration.teaching.teacher import teach
 
-__all__ = ["calibrate", "evaluate", "parity"]
+__all__ = ["calibrate", "evaluate", "parity", "teach"]
 
 _HOMES = {
     "calibrate": "metrics.calibration",
     "evaluate": "metrics.evaluation",
     "parity": "device.parity",
+    "teach": "teaching.teacher",
 }
 
 

@@ -1,0 +1,1 @@
+"""Teaching on the device: a small head, fitted to the features of a frozen network."""
