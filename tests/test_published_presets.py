@@ -7,6 +7,7 @@ import cv2
 import pytest
 
 from benchmarks.rgbd_gestures import write_set
+from edge_calibration.run_folder import Samples
 from edge_export import export
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.classifier import classify
@@ -41,7 +42,8 @@ def test_paper_goes_from_clips_to_an_int8_file_that_scores_as_the_trainer_did(da
     run = tmp_path / "run"
     printed = ok("train", dataset, "--out", run, *PAPER, "--set", "blocks=2", "--steps", 150)
     assert "for new people (the data set's own split)" in printed
-    assert scored(run) > 0.8  # Chance gives a third.
+    learnt = Samples.load(run / "calibration.npz")
+    assert (learnt.outputs.argmax(axis=1) == learnt.labels).mean() > 0.8  # Chance gives a third.
     model = export(run).path
     rows = json.loads(ok("parity", run, "--json"))["models"]
     assert rows[0]["accuracy"] == scored(run)

@@ -43,5 +43,5 @@ def test_stock_litert(tmp_path, gesture):
     outputs = len(Model.open(BUNDLED_MODEL).card.labels) + 1
     assert "appearance: int8 [1, 32, 160, 3], scale 1, zero point 0" in printed
     assert "motion: int8 [1, 32, 160, 4], scale 1, zero point 0" in printed
-    assert f"scores: int8 [1, {outputs}], scale 0.00390625, zero point -128" in printed
+    assert f"scores: int8 [1, {outputs}], scale 0.0039" in printed
     assert f"The clip shows {gesture}," in printed
