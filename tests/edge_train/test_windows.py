@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from edge_calibration.data.dataset import Clip, Span
 from edge_calibration.metrics.clip_scores import score_clips
+from edge_calibration.windows.augmentation import augmented
+from edge_calibration.windows.examples import CachedClip, examples_of
+from edge_calibration.windows.resemblance import resemblance
 from edge_runtime.features import extract_features
 from edge_runtime.settings import Settings
-from edge_train.edge.augmentation import augmented
 from edge_train.edge.batches import balanced_chances
-from edge_train.edge.examples import CachedClip, examples_of
-from edge_train.edge.negatives import resemblance
 from edge_train.hyperparameters import EDGE
 from edge_train.plan import TrainingPlan
 from edge_train.report.advice import advise

@@ -72,8 +72,8 @@ def train(
 
     from edge_calibration.data.dataset import load_dataset
     from edge_calibration.run_folder import RunFolder
+    from edge_calibration.windows.cache import trim
     from edge_train.backend import device_name
-    from edge_train.cache import trim
 
     run, features = RunFolder(Path(out)), cache_folder(cache, out)
     run.require_unused()

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_runtime.features import Window
-from edge_runtime.features.activity import activity
+from edge_calibration.windows.augmentation import augmented, cut_window
+from edge_calibration.windows.examples import Example
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
-from edge_train.edge.augmentation import after_another, augmented
-from edge_train.edge.examples import Example, LabelledWindow
 from edge_train.edge.rendered import RenderedPool
 from edge_train.plan import TrainingPlan
 from edge_train.task import stacked
@@ -23,7 +21,6 @@ NEGATIVES = 8
 Labelled `none`, they make `classify` answer that for a gesture that someone new makes differently.
 """
 LABEL_SMOOTHING = 0.1
-SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
 MOST_NONE_WEIGHT = 4.0
 """`none` covers everything else that people do, so it may be drawn this much more than a label."""
 
@@ -71,23 +68,6 @@ class Batches:
             target[-2:] = bool(labelled.ended), labelled.ended is not None
         inputs = stacked([augmented(window, plan.settings, random) for window, _ in taught])
         return Batch(inputs, targets, len(taught) - self._rendered)
-
-
-def cut_window(
-    example: Example,
-    window_seconds: float,
-    random: np.random.Generator,
-    earlier: Example | None = None,
-) -> tuple[Window, LabelledWindow]:
-    """A random window of `example` and its answers. It may start with the end of `earlier`."""
-    labelled = example.random_window(window_seconds, random)
-    window = example.source.features().window(labelled.start, labelled.end)
-    if labelled.label == NONE and random.random() < SECOND_MOVER_SHARE:
-        other = window._replace(second_mover=True)
-        window = other if activity(other).total else window
-    elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
-        window = after_another(window, earlier, window_seconds, random)
-    return window, labelled
 
 
 def balanced_chances(examples: Sequence[Example], window_seconds: float) -> Floats:

@@ -1,7 +1,7 @@
 """Rendered non-commands for a user's model, without those that look like the user's gestures."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,12 +9,14 @@ from pathlib import Path
 import keras
 import numpy as np
 
+from edge_calibration.windows.examples import Example, examples_of
+from edge_calibration.windows.resemblance import resemblance, unit
 from edge_runtime.features import Window, mosaics
 from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import Floats
-from edge_train.edge.examples import Example, examples_of, extract
 from edge_train.edge.plan import EdgePlan
 from edge_train.edge.weights import start_from
+from edge_train.extraction import extract
 from edge_train.hyperparameters import PRETRAINED
 from edge_train.networks.edge import build_network
 from edge_train.synthetic.recipes import Recipe
@@ -24,7 +26,6 @@ log = logging.getLogger(__name__)
 
 RECIPE = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.25)
 TAKES, SEED = 240, 7
-OUTSTANDING_DEVIATIONS = 2.5
 MOST_LEFT_OUT = 0.5
 
 
@@ -54,27 +55,9 @@ def with_negatives(plan: EdgePlan, cache: Path) -> EdgePlan:
     return replace(plan, negatives=kept)
 
 
-def resemblance(own: Floats, labels: Sequence[str], others: Floats) -> Floats:
-    """Above 0 for each of `others` that stands out from the rest by its likeness to a gesture.
-
-    A rendered take is never as like a real one as another real one is, so it is measured against
-    its own kind.
-    """
-    usual, excesses = others.mean(axis=0), []
-    for label in set(labels):
-        typical = own[np.array(labels) == label].mean(axis=0)
-        likeness = _unit(others - usual) @ _unit(typical - usual)
-        excesses.append((likeness - likeness.mean()) / likeness.std() - OUTSTANDING_DEVIATIONS)
-    return np.asarray(np.max(excesses, axis=0))
-
-
 def _describe(windows: Iterable[Window], plan: EdgePlan) -> Floats:
     """What the pretrained network makes of each window, as a unit vector."""
     network = build_network(plan.settings, 1)
     start_from(PRETRAINED, network, [NONE])
     features = keras.Model(network.input, network.get_layer("classes").input)
-    return _unit(outputs_for(features, (mosaics(one, plan.settings) for one in windows)))
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
+    return unit(outputs_for(features, (mosaics(one, plan.settings) for one in windows)))

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from edge_calibration.data.dataset import Clip, respelt
+from edge_calibration.windows.examples import Example, examples_of
 from edge_runtime.model.card import NONE
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.settings import Settings
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.native_logs import native_logs_hidden
-from edge_train.edge.examples import Example, examples_of, extract
+from edge_train.extraction import extract
 from edge_train.hyperparameters import EDGE, FROM_SCRATCH, KEEP_BUNDLED
 from edge_train.plan import TrainingPlan, check_labels, divide, with_test_split
 from edge_train.synthetic.recipes import COMMANDS

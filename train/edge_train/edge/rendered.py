@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from edge_calibration.windows.examples import CachedClip, Example, examples_of
 from edge_runtime.features import extract_features
 from edge_runtime.features.activity import activity
 from edge_runtime.settings import Settings
-from edge_train.edge.examples import CachedClip, Example, examples_of
 from edge_train.hyperparameters import RenderedMix
 from edge_train.synthetic.recipes import Recipe
 

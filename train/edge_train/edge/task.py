@@ -6,13 +6,13 @@ import keras
 import numpy as np
 from keras import ops
 
+from edge_calibration.windows.examples import Example
 from edge_runtime.features import mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
 from edge_runtime.support.arrays import Floats, Inputs
 from edge_train.backend import training_precision
 from edge_train.edge.batches import Batch, Batches
-from edge_train.edge.examples import Example
 from edge_train.edge.plan import EdgePlan
 from edge_train.edge.rendered import RenderedPool
 from edge_train.edge.weights import start_from

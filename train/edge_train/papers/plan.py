@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from edge_calibration.data.dataset import Clip
+from edge_calibration.windows.cache import Arrays, cached, code_digest, read_arrays
 from edge_runtime.papers.mosaics import paper_mosaics
 from edge_runtime.papers.stacks import Stacks, c3d_stacks, streams_of
 from edge_runtime.settings import C3dSettings, PaperSettings, Published
 from edge_runtime.support.arrays import Inputs
 from edge_runtime.support.errors import GestureError, error_context
-from edge_train.cache import Arrays, cached, code_digest, read_arrays
+from edge_train.extraction import progress_bar
 from edge_train.hyperparameters import PUBLISHED, SHORT
 from edge_train.plan import TrainingPlan, check_labels, divide, with_test_split
 
@@ -101,7 +102,11 @@ def extract(
         shared = replace(settings, fusion="series", attention="none", width=2)
     recipe = shared, code_digest("papers/*.py", "features/keyframes.py")
     files, skipped = cached(
-        clips, lambda clip: (clip.fingerprint(with_depth=True), recipe), features, cache
+        clips,
+        lambda clip: (clip.fingerprint(with_depth=True), recipe),
+        features,
+        cache,
+        progress_bar,
     )
     return [PaperExample(clip, file) for clip, file in files], skipped
 

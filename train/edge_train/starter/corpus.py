@@ -6,14 +6,13 @@ from typing import Any, cast
 import cv2
 import numpy as np
 
+from edge_calibration.windows.augmentation import cut_window, random_variation
+from edge_calibration.windows.cache import write_arrays
 from edge_runtime.features import Window, mosaics, scene
 from edge_runtime.features.activity import activity
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.mosaics import Variation, reframed
 from edge_runtime.support.arrays import Floats
-from edge_train.cache import write_arrays
-from edge_train.edge.augmentation import random_variation
-from edge_train.edge.batches import cut_window
 from edge_train.edge.rendered import rendered_examples
 from edge_train.starter.stages import Stage
 from edge_train.synthetic.recipes import RenderedClip

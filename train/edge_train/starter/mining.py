@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 import keras
 import numpy as np
 
+from edge_calibration.windows.augmentation import jittered
+from edge_calibration.windows.cache import Arrays
 from edge_runtime.features import mosaic_shapes, timeline
 from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import Floats, Inputs
-from edge_train.cache import Arrays
-from edge_train.edge.augmentation import jittered
 from edge_train.starter.corpus import PERSON, UNKNOWN
 from edge_train.starter.stages import Stage
 from edge_train.task import stacked

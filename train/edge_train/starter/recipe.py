@@ -11,8 +11,8 @@ from pathlib import Path
 
 import click
 
+from edge_calibration.windows.cache import Arrays, read_arrays
 from edge_train.backend import start_keras
-from edge_train.cache import Arrays, read_arrays
 from edge_train.starter.corpus import write_shard
 from edge_train.starter.stages import BUNDLED, TRUNK, Stage
 

@@ -8,10 +8,10 @@ import keras
 import numpy as np
 from keras import ops
 
+from edge_calibration.windows.cache import Arrays
 from edge_runtime.features import mosaic_shapes
 from edge_runtime.support.arrays import Floats
 from edge_runtime.support.files import atomic_path
-from edge_train.cache import Arrays
 from edge_train.edge.task import WEIGHT_DECAY
 from edge_train.edge.weights import save_weights, start_from
 from edge_train.loop import copy_weights, training_state

@@ -32,9 +32,9 @@ def ablate(
     """
     require_extra("train", "keras", "matplotlib", "tqdm")
     from edge_calibration.data.dataset import load_clips
+    from edge_calibration.windows.cache import trim
     from edge_runtime.support.native_logs import native_logs_hidden
     from edge_train.backend import start_keras
-    from edge_train.cache import trim
 
     clips, name = load_clips(data, mirror), ", ".join(map(str, data))
     start_keras()

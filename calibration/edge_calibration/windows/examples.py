@@ -5,22 +5,18 @@ that hold part of a gesture, or one that is long over, and those must not fire.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from edge_calibration.data.dataset import Clip, Span
-from edge_runtime.features import FrameFeatures, Window, extract_features, mosaics
+from edge_runtime.features import FrameFeatures, Window, mosaics
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.model.card import NONE
 from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Inputs
-from edge_train.cache import Arrays, cached, code_digest, read_arrays
-
-_CODE = "features/extractor.py", "features/frame_features.py", "features/per_frame/*.py"
 
 # In seconds after a gesture's end in a stream. Between these ranges either answer will do.
 TOO_EARLY, DUE, TOO_LATE = -0.08, (0.12, 0.55), 0.8
@@ -123,30 +119,6 @@ class Example:
             self.moved.time_at(random.random()) if random.random() < 0.7 else random.choice(times)
         )
         return float(time + random.uniform(0, SETTLE_SECONDS))
-
-
-def extract(
-    clips: Sequence[Clip], settings: Settings, folder: Path
-) -> tuple[list[CachedClip], list[str]]:
-    """The clips that could be read, and a message for each that could not."""
-    per_frame = replace(settings, window_seconds=1, keyframes=5, keyframe_pixels=48)
-
-    def arrays_of(clip: Clip) -> Arrays:
-        features, seconds = extract_features(clip.frames(), settings)
-        return {"seconds": np.array(seconds), **features._asdict()}
-
-    files, problems = cached(
-        clips, lambda clip: (clip.fingerprint(), per_frame, code_digest(*_CODE)), arrays_of, folder
-    )
-    return [_cached_clip(clip, file) for clip, file in files], problems
-
-
-def _cached_clip(clip: Clip, file: Path) -> CachedClip:
-    def features() -> FrameFeatures:
-        arrays = read_arrays(file)
-        return FrameFeatures(*(arrays[name] for name in FrameFeatures._fields))
-
-    return CachedClip(clip, float(read_arrays(file)["seconds"]), file.stem, features)
 
 
 def examples_of(sources: Sequence[CachedClip]) -> list[Example]:

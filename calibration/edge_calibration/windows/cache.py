@@ -7,7 +7,7 @@ import hashlib
 import logging
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 import edge_runtime
 from edge_calibration.data.clips import Clip, none_readable
@@ -26,6 +25,8 @@ from edge_runtime.support.files import atomic_path
 log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
+Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Passes on so many results as they come, and shows the progress."""
 
 _KEY_LENGTH = 32
 
@@ -35,6 +36,7 @@ def cached(
     identity: Callable[[Clip], object],
     features: Callable[[Clip], Arrays],
     folder: Path,
+    track: Tracker = lambda results, _: results,
 ) -> tuple[list[tuple[Clip, Path]], list[str]]:
     """The file of each clip that could be read, and a message for each that could not.
 
@@ -59,10 +61,7 @@ def cached(
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        progress = tqdm(
-            pool.map(fetch, clips), "Extracting features", len(clips), unit="clip", disable=None
-        )
-        results = list(progress)
+        results = list(track(pool.map(fetch, clips), len(clips)))
     finally:
         pool.shutdown(cancel_futures=True)
     problems = [result for result in results if isinstance(result, str)]

@@ -5,15 +5,34 @@ Nothing is flipped or played backwards, and turns are slight: a swipe keeps its 
 
 import numpy as np
 
+from edge_calibration.windows.examples import Example, LabelledWindow
 from edge_runtime.features import FrameFeatures, Window, mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.features.mosaics import Variation
+from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats, Inputs
-from edge_train.edge.examples import Example
 
 MOST_TURN_RADIANS = 0.25
 SHORTEST_PAUSE_SECONDS = 0.25
+SECOND_MOVER_SHARE, SPLICED_SHARE = 0.3, 0.25
+
+
+def cut_window(
+    example: Example,
+    window_seconds: float,
+    random: np.random.Generator,
+    earlier: Example | None = None,
+) -> tuple[Window, LabelledWindow]:
+    """A random window of `example` and its answers. It may start with the end of `earlier`."""
+    labelled = example.random_window(window_seconds, random)
+    window = example.source.features().window(labelled.start, labelled.end)
+    if labelled.label == NONE and random.random() < SECOND_MOVER_SHARE:
+        other = window._replace(second_mover=True)
+        window = other if activity(other).total else window
+    elif earlier and example.source.clip.spans is None and random.random() < SPLICED_SHARE:
+        window = after_another(window, earlier, window_seconds, random)
+    return window, labelled
 
 
 def augmented(window: Window, settings: Settings, random: np.random.Generator) -> dict[str, Floats]:

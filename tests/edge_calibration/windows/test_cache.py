@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from edge_calibration.data.dataset import Clip
-from edge_train.cache import cached, code_digest, trim
+from edge_calibration.windows.cache import cached, code_digest, trim
 
 
 def fetch(name, folder):

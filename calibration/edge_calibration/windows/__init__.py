@@ -1,0 +1,1 @@
+"""The labelled windows that `teach` and `train` learn from, and the cache behind them."""
