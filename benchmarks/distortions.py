@@ -1,13 +1,17 @@
 """Ways in which the same scene reaches the recogniser differently."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
 
-from edge_runtime.support.arrays import Image
+from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.sources import read_recording
+from edge_runtime.support.arrays import Image, TimedFrame
 
-Film = list[tuple[Image, float]]
+Film = list[TimedFrame]
 Distortion = Callable[[Film], Film]
 
 
@@ -34,24 +38,22 @@ def at_height(height: int) -> Distortion:
     return each_frame(resize)
 
 
-def padded_to(aspect: float) -> Distortion:
-    def pad(frame: Image) -> object:
-        height, width = frame.shape[:2]
-        rows, columns = (
-            max(round(width / aspect) - height, 0) // 2,
-            max(round(height * aspect) - width, 0) // 2,
-        )
-        return cv2.copyMakeBorder(frame, rows, rows, columns, columns, cv2.BORDER_CONSTANT)
-
-    return each_frame(pad)
+def encoded_again(film: Film) -> Film:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "clip.mp4")
+        write_clip(path, film, round((len(film) - 1) / film[-1][1]))
+        return list(read_recording(path))
 
 
-def without_near_duplicates(film: Film) -> Film:
-    kept = film[:1]
-    for frame, seconds in film[1:]:
-        if cv2.blur(cv2.absdiff(frame, kept[-1][0]), (8, 8)).max() > 12:
-            kept.append((frame, seconds))
-    return kept
+def with_bands(depth: float) -> Distortion:
+    """Three bands of light that roll past twice a second, as from an LED on a rolling shutter."""
+
+    def light(frame: Image, seconds: float) -> Image:
+        turns = np.linspace(0, 3, len(frame), dtype=np.float32) - 2 * seconds
+        gains = (1 + depth * np.sin(2 * np.pi * turns)) / (1 + depth)
+        return np.asarray(frame * gains[:, None, None] + 0.5, np.uint8)
+
+    return lambda film: [(light(frame, seconds), seconds) for frame, seconds in film]
 
 
 def with_mover(film: Film, mover: Sequence[Image], on_left: bool) -> Film:
@@ -65,12 +67,11 @@ def with_mover(film: Film, mover: Sequence[Image], on_left: bool) -> Film:
 
 
 DISTORTIONS: dict[str, Distortion] = {
+    "encoded again": encoded_again,
+    "240 pixels high": at_height(240),
+    "720 pixels high": at_height(720),
     "12 frames a second": at_rate(12),
-    "15 frames a second": at_rate(15),
-    "60 frames a second": at_rate(60),
-    "near-duplicates dropped": without_near_duplicates,
-    "100 pixels high": at_height(100),
-    "1080 pixels high": at_height(1080),
-    "padded to 21:9": padded_to(21 / 9),
-    "padded to a square": padded_to(1),
+    "30 frames a second": at_rate(30),
+    "mirrored": each_frame(lambda frame: cv2.flip(frame, 1)),
+    "5% light bands": with_bands(0.05),
 }

@@ -1,102 +1,110 @@
-"""The bundled model on real recordings, played as `run` plays them with its defaults.
+"""A model on real people whom it has never seen, played as `run` plays them.
 
 python -m benchmarks.starter DATA [MODEL]
 """
 
+import csv
 import sys
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from benchmarks.distortions import DISTORTIONS, Film, at_rate, with_mover
-from edge_calibration.data.dataset import Clip, load_clips
-from edge_calibration.metrics.event_scores import score_events
-from edge_calibration.metrics.replay import replay
-from edge_calibration.printing import event_score_text
+from edge_calibration.data.clips import Clip
+from edge_calibration.data.dataset import load_clips
+from edge_calibration.metrics.event_scores import match, score_events
+from edge_calibration.metrics.replay import Replay, replay
+from edge_calibration.text_table import text_table
 from edge_runtime import Recognizer
-from edge_runtime.model.file import BUNDLED_MODEL
-from edge_runtime.sources import TimedFrames, read_recording
-from edge_runtime.support.arrays import Image
+from edge_runtime.model.card import NONE, ModelCard
+from edge_runtime.model.file import BUNDLED_MODEL, Model
+from edge_runtime.sources import read_recording
 from edge_train.synthetic.film import Shot, film
 from edge_train.synthetic.motions.gestures import GESTURES
+from edge_train.synthetic.recipes import COMMANDS
 from edge_train.synthetic.takes import choose, stream_take
 
-EVERYDAY = ("clap", "jog", "walk", "sit_to_stand", "stand_to_sit", "lunge", "squat")
+THRESHOLDS = 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
+
+Played = list[tuple[Clip, Replay]]
 
 
-def said(recognizer: Recognizer, frames: Iterable[tuple[Image, float]]) -> list[str]:
-    return [event.gesture for event in recognizer.events(frames)]
+def groups_of(data: Path) -> dict[str, list[Clip]]:
+    groups = defaultdict(list)
+    with (data / "strangers/clips.csv").open() as table:
+        for row in csv.DictReader(table):
+            groups[row["kind"]].append(Clip(data / "strangers" / row["path"], row["label"]))
+    groups["utd-mhad"] = [one for one in load_clips(data / "swipes") if "utd-mhad" in str(one.path)]
+    for name in ("talk", "idle", "signing"):
+        groups[name] = [Clip(path, NONE) for path in sorted((data / name).rglob("*.mp4"))]
+    return {**groups, "pointing": load_clips(data / "pointing")}
 
 
-def exactly_right(recognizer: Recognizer, clips: Sequence[Clip]) -> int:
-    return sum(said(recognizer, clip.frames()) == [clip.label] for clip in clips)
+def figure(played: Played, card: ModelCard) -> str:
+    """Clips with exactly the right event, events in clips with no command, or hits and others."""
+    clip, first = played[0]
+    if clip.spans:
+        events = first.events(card)
+        hits = len(match(clip.spans, events).hits)
+        return f"{hits} and {len(events) - hits} others"
+    heard = [(one.label, [event.gesture for event in its.events(card)]) for one, its in played]
+    if clip.label == NONE:
+        return str(sum(len(events) for _, events in heard))
+    return str(sum(events == [label] for label, events in heard))
 
 
-def idle_events(recognizer: Recognizer, data: Path) -> list[str]:
-    files = sorted(data.glob("idle/*.mp4"))
-    return [
-        f"{file.stem} {name}" for file in files for name in said(recognizer, read_recording(file))
-    ]
+def by_threshold(model: Model, groups: Mapping[str, Sequence[Clip]]) -> str:
+    card, rows = model.card, []
+    cards = [replace(card, thresholds=dict.fromkeys(card.thresholds, one)) for one in THRESHOLDS]
+    for name, clips in groups.items():
+        played = [(clip, replay(model, clip.frames(), ())) for clip in clips]
+        minutes = sum(one.seconds for _, one in played) / 60
+        size = f"events in {minutes:.0f} min" if clips[0].label == NONE else f"of {len(clips)}"
+        rows.append([f"{name}, {size}", *(figure(played, one) for one in (card, *cards))])
+    return text_table(["", "default", *map(str, THRESHOLDS)], rows)
 
 
-def joined(files: Sequence[Path]) -> TimedFrames:
-    offset = seconds = 0.0
-    for file in files:
-        for frame, seconds in read_recording(file):
-            yield np.asarray(cv2.resize(frame, (320, 240))), offset + seconds
-        offset += seconds + 1 / 30
+def steadiness(model: Model, data: Path, clips: Sequence[Clip]) -> str:
+    """How many clips keep their events under each distortion, and beside a second mover."""
+    recognizer, same = Recognizer(model), dict.fromkeys([*DISTORTIONS, "beside a mover"], 0)
+    mover = [frame for frame, _ in at_rate(30)(list(read_recording(data / "idle/home_010.mp4")))]
 
+    def said(frames: Film) -> list[str]:
+        return [event.gesture for event in recognizer.events(frames)]
 
-def robustness(recognizer: Recognizer, data: Path, clips: Sequence[Clip]) -> None:
-    """How many events survive each distortion, and the recall beside a second mover."""
-    movers = {
-        name: [
-            frame for frame, _ in at_rate(30)(list(read_recording(data / "idle" / f"{name}.mp4")))
-        ]
-        for name in ("talking_001", "fidgeting_002", "home_010")
-    }
-    same, right, events = dict.fromkeys(DISTORTIONS, 0), dict.fromkeys(movers, 0), 0
     for number, clip in enumerate(clips):
-        frames: Film = list(clip.frames())
-        plain = said(recognizer, frames)
-        events += len(plain)
-        for name, distort in DISTORTIONS.items() if plain else ():
-            same[name] += len(plain) * (said(recognizer, distort(frames)) == plain)
-        for name, mover in movers.items():
-            # In the webcam clips the hand is on the left.
-            on_left = "webcam" not in clip.path.name and bool(number % 2)
-            crowded = with_mover(frames, mover[number % 30 :], on_left)
-            right[name] += said(recognizer, crowded) == [clip.label]
-    for name, count in same.items():
-        print(f"{name}: {count} of {events} events unchanged ({count / events:.1%})")
-    for name, count in right.items():
-        print(f"beside {name}: {count} of {len(clips)} exactly right")
+        frames = list(clip.frames())
+        plain = said(frames)
+        for name, distort in DISTORTIONS.items():
+            twins = COMMANDS.mirrored_labels() if name == "mirrored" else {}
+            same[name] += [twins.get(one, one) for one in said(distort(frames))] == plain
+        same["beside a mover"] += said(with_mover(frames, mover, bool(number % 2))) == plain
+    rows = [[name, str(count)] for name, count in same.items()]
+    return text_table([f"same events, of {len(clips)} clips", ""], rows)
 
 
-def rendered_streams(recognizer: Recognizer) -> str:
+def rendered_delay(model: Model) -> str:
     replays = []
     for number in range(30):
         random = np.random.default_rng([99, number])
         take = stream_take([choose(GESTURES, random) for _ in range(4)], random)
-        replays.append(replay(recognizer.model, film(take, Shot(), random), take.spans))
-    return event_score_text(score_events(replays, recognizer.model.card))
+        replays.append(replay(model, film(take, Shot(), random), take.spans))
+    score = score_events(replays, model.card)
+    return (
+        f"Rendered videos: {score.misses} of {score.gestures} missed, {score.false_events} false "
+        f"events, and a median delay of {score.median_delay_seconds:.2f} s."
+    )
 
 
-def main(folder: str, model: str = str(BUNDLED_MODEL)) -> None:
-    data, recognizer = Path(folder), Recognizer(model)
-    swipes = load_clips(data / "swipes")
-    for source in ("utd-mhad", "webcam"):
-        clips = [clip for clip in swipes if source in str(clip.path)]
-        print(f"swipes, {source}: {exactly_right(recognizer, clips)} of {len(clips)} exactly right")
-    everyday = [clip for clip in load_clips(data / "utd-mhad") if clip.label in EVERYDAY]
-    fired = sum(bool(said(recognizer, clip.frames())) for clip in everyday)
-    print(f"everyday actions: {fired} of {len(everyday)} fire")
-    print("idle, file by file:", idle_events(recognizer, data))
-    print("idle, joined:", said(recognizer, joined(sorted(data.glob("idle/*.mp4")))))
-    robustness(recognizer, data, swipes)
-    print("Rendered streams", rendered_streams(recognizer), sep="\n")
+def main(folder: str, path: str = str(BUNDLED_MODEL)) -> None:
+    data, model = Path(folder), Model.open(path)
+    groups = groups_of(data)
+    print(by_threshold(model, groups), flush=True)
+    print(steadiness(model, data, groups["desk"] + groups["room"]), flush=True)
+    print(rendered_delay(model))
 
 
 if __name__ == "__main__":
