@@ -32,6 +32,8 @@ class Mqtt:
     name: str | None = None
     """This camera's name in topics and in Home Assistant. The host's name by default."""
     discovery_prefix: str = "homeassistant"
+    gestures: tuple[str, ...] = ()
+    enabled: bool = True
 
     def __post_init__(self) -> None:
         with error_context("mqtt.url"):
@@ -45,6 +47,8 @@ class Mqtt:
 class Webhook:
     url: str = field(repr=False)
     gestures: tuple[str, ...] = ()
+    enabled: bool = True
+    name: str | None = None
 
     def __post_init__(self) -> None:
         with error_context("webhook.url"):
@@ -55,10 +59,20 @@ class Webhook:
 class Command:
     run: tuple[str, ...]
     gestures: tuple[str, ...] = ()
+    enabled: bool = True
+    name: str | None = None
 
     def __post_init__(self) -> None:
         if not self.run:
             raise GestureError('command.run is empty. Write it like ["mpc", "next"].')
+
+
+Output = Mqtt | Webhook | Command
+
+
+def is_routed(gesture: str, output: Output) -> bool:
+    """An output that names no gestures gets them all."""
+    return output.enabled and (not output.gestures or gesture in output.gestures)
 
 
 @dataclass(frozen=True)
@@ -85,8 +99,13 @@ class Config:
     ca_file: Path | None = None
     lens_position: float | None = None
     model: Path | None = None
+    previous_model: Path | None = None
+    """The model that `studio` can go back to."""
     engine: str = "auto"
     gestures: tuple[str, ...] = ()
+    thresholds: dict[str, float] = field(default_factory=dict)
+    dormant_gestures: tuple[str, ...] = ()
+    """Names that other settings may keep, for another model, although this one lacks them."""
     cooldown_seconds: float = 0.0
     wake: str | None = None
     awake_seconds: float = 5.0
@@ -118,6 +137,10 @@ class Config:
         for name in ("awake_seconds", "stale_seconds", "timeout_seconds", "save_megabytes"):
             if not 0 < getattr(self, name) <= 1e6:
                 raise GestureError(f"{name} must be above 0 and at most a million.")
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        return (*([self.mqtt] if self.mqtt else []), *self.webhook, *self.command)
 
 
 def load_config(file: Path | None, flags: dict[str, Any]) -> Config:
@@ -151,6 +174,8 @@ def _overridden(config: Config, given: dict[str, Any]) -> Config:
         changes["mqtt"] = replace(config.mqtt or Mqtt(given["mqtt"]), url=given["mqtt"])
     if isinstance(given.get("webhook"), str):
         changes["webhook"] = (Webhook(given["webhook"]),)
+    if "thresholds" in given:
+        changes["thresholds"] = config.thresholds | given["thresholds"]
     if "preview" in given:
         changes["preview"] = config.preview or Preview()
     return replace(config, **changes)

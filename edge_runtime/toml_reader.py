@@ -30,7 +30,15 @@ def read_toml(path: Path, kind: type[Loaded]) -> Loaded:
         return cast(Loaded, _section(table, kind, "", path.parent))
 
 
+def setting_name(written: str) -> str:
+    return written.casefold().replace("-", "_")
+
+
 def _value(value: Any, kind: Any, key: str, folder: Path) -> Any:
+    if get_origin(kind) is dict:
+        _require_section(value, key)
+        each = get_args(kind)[1]
+        return {name: _value(one, each, f"{key}.{name}", folder) for name, one in value.items()}
     inner = next(iter(get_args(kind)), None)
     if not is_dataclass(inner):
         return validated(key, value, kind, lambda text: folder / os.path.expanduser(text))  # noqa: PTH111 (it never raises)
@@ -40,12 +48,16 @@ def _value(value: Any, kind: Any, key: str, folder: Path) -> Any:
     return tuple(_section(table, inner, key, folder) for table in tables)
 
 
-def _section(table: Any, kind: Any, key: str, folder: Path) -> Any:
+def _require_section(table: Any, key: str) -> None:
     if not isinstance(table, dict):
         raise GestureError(f"{key} is a section. Write [{key}], with its settings below it.")
+
+
+def _section(table: Any, kind: Any, key: str, folder: Path) -> Any:
+    _require_section(table, key)
     kinds, prefix, values = get_type_hints(kind), f"{key}." if key else "", {}
     for written, value in table.items():
-        name = written.casefold().replace("-", "_")
+        name = setting_name(written)
         if name not in kinds:
             near = difflib.get_close_matches(name, kinds, 1, 0.7)
             fix = f"Did you mean {near[0]}?" if near else f"Use {', '.join(kinds)}."
@@ -55,6 +67,10 @@ def _section(table: Any, kind: Any, key: str, folder: Path) -> Any:
             raise GestureError(f"{prefix}{name} is there twice. Remove one.")
         values[name] = _value(value, kinds[name], prefix + name, folder)
     for field in fields(kind):
-        if field.default is MISSING and field.name not in values:
+        if (
+            field.default is MISSING
+            and field.default_factory is MISSING
+            and field.name not in values
+        ):
             raise GestureError(f"{prefix}{field.name} is missing. Add it below [{key}].")
     return kind(**values)

@@ -4,17 +4,22 @@ import json
 import logging
 import shlex
 import sys
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from edge_runtime.cli import options
 from edge_runtime.cli.logs import BackgroundHandler, log_to
 from edge_runtime.cli.shutdown import until_stopped
-from edge_runtime.config import Command, Webhook, load_config
+from edge_runtime.config import Command, Config, Webhook, load_config
 from edge_runtime.support.errors import GestureError, TransientError, error_context
 from edge_runtime.support.urls import is_url, masked
+
+if TYPE_CHECKING:
+    from edge_runtime.cli.service import Service
 
 log = logging.getLogger(__name__)
 
@@ -31,37 +36,80 @@ class _BadSetting(click.ClickException):
     exit_code = 2
 
 
+def _thresholds(
+    _: click.Context, __: click.Parameter, given: tuple[str, ...]
+) -> dict[str, float] | None:
+    try:
+        pairs = [(name, float(value)) for name, value in (one.rsplit("=", 1) for one in given)]
+    except ValueError:
+        raise click.BadParameter("give a gesture and a score, like wave=0.7.") from None
+    if len(dict(pairs)) < len(set(pairs)):
+        raise click.BadParameter("a gesture has two scores. Give it one.")
+    return dict(pairs) or None
+
+
+run_options = options.option_group(
+    options.source_options,
+    options.model_option,
+    options.engine_option,
+    click.option(
+        "--gesture", "gestures", multiple=True, help="Report only this gesture. Repeatable."
+    ),
+    click.option(
+        "--threshold",
+        "thresholds",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_thresholds,
+        help="The score, up to 1, at which this gesture fires. Repeatable.",
+    ),
+    click.option(
+        "--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event."
+    ),
+    click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one."),
+    click.option("--json", is_flag=True, help="Print a line of JSON for each event."),
+    _mqtt_option,
+    click.option("--webhook", multiple=True, metavar="URL", help="POST each event here."),
+    click.option(
+        "--command", multiple=True, help="Run this, with {gesture} filled in and no shell."
+    ),
+    click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/."),
+    click.option(
+        "--save-events", type=options.PATH, help="Keep a clip of each event in this folder."
+    ),
+    click.option(
+        "-v", "--verbose", is_flag=True, help="Say why nothing fires: the rate and scores."
+    ),
+)
+
+
 @click.command()
-@options.source_options
-@options.model_option
-@options.engine_option
-@click.option("--gesture", "gestures", multiple=True, help="Report only this gesture. Repeatable.")
-@click.option("--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event.")
-@click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one.")
-@click.option("--json", is_flag=True, help="Print a line of JSON for each event.")
-@_mqtt_option
-@click.option("--webhook", multiple=True, metavar="URL", help="POST each event here.")
-@click.option("--command", multiple=True, help="Run this, with {gesture} filled in and no shell.")
-@click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/.")
-@click.option("--save-events", type=options.PATH, help="Keep a clip of each event in this folder.")
-@click.option("-v", "--verbose", is_flag=True, help="Say why nothing fires: the rate and scores.")
-def run(
-    config: Path | None,
-    webhook: tuple[str, ...],
-    command: tuple[str, ...],
-    verbose: bool,
-    **flags: Any,
-) -> None:
+@run_options
+def run(config: Path | None, verbose: bool, **flags: Any) -> None:
     """Report each gesture seen by a camera, in a stream or in a recording."""
+
+    def build(cleanup: ExitStack) -> "Service":
+        from edge_runtime.cli.service import Service
+
+        return Service(run_config(config, flags), cleanup)
+
+    serve(build, verbose)
+
+
+def run_config(file: Path | None, flags: dict[str, Any]) -> Config:
+    """`flags` are those of `run_options`, without `config` and `verbose`."""
+    webhooks = tuple(map(Webhook, flags["webhook"]))
+    commands = tuple(Command(_words(line)) for line in flags["command"])
+    return load_config(file, flags | {"webhook": webhooks, "command": commands})
+
+
+def serve(build: Callable[[ExitStack], "Service"], verbose: bool) -> None:
+    """Run the service that `build` makes, until its source ends or a signal comes."""
     with until_stopped() as cleanup:
         log_to(handler := BackgroundHandler(), verbose)
         cleanup.callback(handler.flush)
-        from edge_runtime.cli.service import Service
-
         try:
-            flags["webhook"] = tuple(map(Webhook, webhook))
-            flags["command"] = tuple(Command(_words(line)) for line in command)
-            service = Service(load_config(config, flags), cleanup)
+            service = build(cleanup)
         except TransientError:
             raise
         except GestureError as error:

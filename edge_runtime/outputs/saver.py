@@ -3,26 +3,22 @@
 import logging
 import re
 import time
-from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from uuid import uuid4
 
-import cv2
-import numpy as np
-
 from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.outputs.event_clips import FPS, EventClips
 from edge_runtime.recognition.spotter import Event
-from edge_runtime.support.arrays import Image, TimedFrame
+from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.files import make_folder
 from edge_runtime.support.label_folders import folder_name
 
 log = logging.getLogger(__name__)
 
-SHORT_SIDE, FPS = 240, 15
 AFTER_SECONDS = 0.4
 MOST_WAITING = 4
 _CLIPS = "*/event-*.mp4"
@@ -41,50 +37,27 @@ class Saver:
             make_folder(folder, private=True)
             TemporaryFile(dir=folder).close()
         self._folder, self._most_bytes, self._live = folder, most_bytes, live
-        self._kept_seconds = before_seconds + AFTER_SECONDS
-        self._frames: deque[TimedFrame] = deque()
-        self._pending: deque[Event] = deque()
+        self.clips = EventClips(before_seconds, AFTER_SECONDS, self._save)
+        self.expect, self.push = self.clips.expect, self.clips.push
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writes: list[Future[None]] = []
         self._error: GestureError | None = None
 
-    def expect(self, events: list[Event]) -> None:
-        """Save these once the frames that follow them are in."""
-        self._pending += events
-
-    def push(self, frame: Image, seconds: float) -> None:
-        if self._frames and seconds - self._frames[-1][1] < 0.8 / FPS:
-            return
-        scale = min(SHORT_SIDE / min(frame.shape[:2]), 1)
-        size = [2 * round(scale * side / 2) for side in frame.shape[1::-1]]
-        small: Image = np.asarray(cv2.resize(frame, size))
-        if self._frames and (
-            self._frames[-1][0].shape != small.shape or seconds - self._frames[-1][1] > 1
-        ):
-            self._save_until(np.inf)
-            self._frames.clear()
-        self._frames.append((small, seconds))
-        self._save_until(seconds - AFTER_SECONDS)
-        while self._frames[0][1] < seconds - self._kept_seconds:
-            self._frames.popleft()
-
     def close(self) -> None:
-        self._save_until(np.inf)
+        self.clips.flush()
         self._writer.shutdown()
         if self._error and not self._live:
             raise GestureError(f"Not every event was saved. {self._error}")
 
-    def _save_until(self, seconds: float) -> None:
-        while self._pending and self._pending[0].time <= seconds:
-            gesture, first = self._pending.popleft().gesture, self._frames[0][1]
-            self._writes = [write for write in self._writes if not write.done()]
-            if len(self._writes) >= MOST_WAITING:
-                if self._live:
-                    log.warning("Did not save %s: the disk is too slow.", gesture)
-                    continue
-                self._writes[0].result()
-            frames = [(frame, at - first) for frame, at in self._frames]
-            self._writes.append(self._writer.submit(self._write, folder_name(gesture), frames))
+    def _save(self, event: Event, frames: list[TimedFrame]) -> None:
+        self._writes = [write for write in self._writes if not write.done()]
+        if len(self._writes) >= MOST_WAITING:
+            if self._live:
+                log.warning("Did not save %s: the disk is too slow.", event.gesture)
+                return
+            self._writes[0].result()
+        from_zero = [(frame, at - frames[0][1]) for frame, at in frames]
+        self._writes.append(self._writer.submit(self._write, folder_name(event.gesture), from_zero))
 
     def _write(self, label: str, frames: list[TimedFrame]) -> None:
         try:

@@ -10,34 +10,44 @@ from edge_runtime.features import Window, mosaics
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.mosaics import as_picture
-from edge_runtime.model.card import NONE
 from edge_runtime.recognition.diagnosis import diagnosis, moving_window
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.support.arrays import Image
 
-WIDTH = 640
+WIDTH, JPEG_QUALITY = 640, 80
 SHOWN = "appearance", "motion"
 
 
 def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
-    card = recognizer.model.card
-    height = round(WIDTH * frame.shape[0] / frame.shape[1])
-    picture: Image = np.asarray(cv2.resize(frame, (WIDTH, height)))
-    scores = zip(card.labels, recognizer.spotter.scores, strict=True)
-    by_name = {name: float(score) for name, score in scores if name != NONE}
-    pictures = {}
+    picture, pictures = page_sized(frame), {}
     if window := moving_window(recognizer, seconds):
         _draw_gate_and_crop(picture, window)
-        drawn = mosaics(window, card.require_live())
+        drawn = mosaics(window, recognizer.model.card.require_live())
         pictures = {
-            name: _uri(as_picture(mosaic), "png") for name, mosaic in drawn.items() if name in SHOWN
+            name: data_uri(as_picture(one), "png") for name, one in drawn.items() if name in SHOWN
         }
+    pictures["live"] = data_uri(picture)
+    return {"pictures": pictures, **readings(recognizer, frame, seconds, fps)}
+
+
+def readings(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
+    """A snapshot without its pictures."""
+    scores = dict(zip(recognizer.model.card.labels, recognizer.spotter.scores, strict=True))
     return {
-        "pictures": {"live": _uri(picture, "jpeg"), **pictures},
-        "scores": [[name, score, card.thresholds[name]] for name, score in by_name.items()],
+        "scores": [[name, float(scores[name]), at] for name, at in recognizer.thresholds.items()],
         "fps": fps,
         "why": diagnosis(recognizer, frame, seconds, fps),
     }
+
+
+def page_sized(frame: Image) -> Image:
+    return np.asarray(cv2.resize(frame, (WIDTH, round(WIDTH * frame.shape[0] / frame.shape[1]))))
+
+
+def data_uri(picture: Image, kind: str = "jpeg") -> str:
+    options = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY] if kind == "jpeg" else []
+    data = cv2.imencode(f".{kind}", picture, options)[1].tobytes()
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _draw_gate_and_crop(picture: Image, window: Window) -> None:
@@ -52,8 +62,3 @@ def _draw_gate_and_crop(picture: Image, window: Window) -> None:
         corners = [(round(x + way * side / 2), round(y + way * side / 2)) for way in (-1, 1)]
         if side:
             cv2.rectangle(picture, corners[0], corners[1], (0, 190, 255), thickness)
-
-
-def _uri(picture: Image, kind: str) -> str:
-    data = cv2.imencode(f".{kind}", picture)[1].tobytes()
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

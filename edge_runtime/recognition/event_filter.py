@@ -7,10 +7,10 @@ from edge_runtime.recognition.spotter import Event
 from edge_runtime.support.errors import GestureError
 
 
-def check_gestures(names: Collection[str], known: Collection[str]) -> None:
+def check_gestures(names: Collection[str], known: Collection[str], key: str = "gestures") -> None:
     for name in names:
         if name not in known:
-            raise GestureError(f"gestures: the model has no {name!r}. Use {', '.join(known)}.")
+            raise GestureError(f"{key}: the model has no {name!r}. Use {', '.join(known)}.")
 
 
 class EventFilter:

@@ -2,7 +2,8 @@
 
 import logging
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from edge_runtime.features import extract_features, mosaics
 from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.model.file import BUNDLED_MODEL, Model
-from edge_runtime.recognition.event_filter import EventFilter
+from edge_runtime.recognition.event_filter import EventFilter, check_gestures
 from edge_runtime.recognition.sliding_window import Moments, SlidingWindow
 from edge_runtime.recognition.spotter import Event, Spotter
 from edge_runtime.sources.live import LiveFrames
@@ -26,6 +27,7 @@ class Recognizer:
 
     Only `gestures` fire, if they are given, and never within `cooldown_seconds` of each other.
     With a `wake` gesture, they fire only within `awake_seconds` of it or of the last event.
+    `thresholds` gives the score at which a gesture fires, in place of the model's own.
 
     A gesture that lost frames never fires. Say `live` when you push a camera's frames: the first
     may show the middle of a motion, and any gap in their times is a loss. `events` knows this of
@@ -37,6 +39,7 @@ class Recognizer:
         model: str | Path | Model = BUNDLED_MODEL,
         *,
         gestures: Collection[str] | None = None,
+        thresholds: Mapping[str, float] | None = None,
         cooldown_seconds: float = 0.0,
         wake: str | None = None,
         awake_seconds: float = 5.0,
@@ -45,6 +48,7 @@ class Recognizer:
     ) -> None:
         self.model = model if isinstance(model, Model) else Model.open(model)
         known = self.model.card.thresholds
+        self.thresholds = known | _checked_thresholds(thresholds or {}, known)
         self._filter = EventFilter(known, gestures, cooldown_seconds, wake, awake_seconds)
         self._live, self._stage_hook = live, stage_hook
         self._now: float
@@ -73,7 +77,7 @@ class Recognizer:
         """Forget the frames so far, and any gesture that was under way."""
         self._now = -math.inf
         self._filter.reset()
-        self.spotter = Spotter(self.model.card)
+        self.spotter = Spotter(replace(self.model.card, thresholds=self.thresholds))
         self.sliding_window = SlidingWindow(
             self.model, self.spotter.wants, self._live, self._stage_hook
         )
@@ -110,6 +114,14 @@ class Recognizer:
             elif event:
                 events.append(event)
         return events
+
+
+def _checked_thresholds(given: Mapping[str, float], known: Collection[str]) -> dict[str, float]:
+    check_gestures(given, known, "thresholds")
+    for name, threshold in given.items():
+        if not (isinstance(threshold, Real) and 0 < float(threshold) <= 1):
+            raise GestureError(f"thresholds: give {name!r} a number above 0 and at most 1.")
+    return {name: float(threshold) for name, threshold in given.items()}
 
 
 def _checked(frame: Image) -> Image:

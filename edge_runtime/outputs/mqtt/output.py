@@ -48,6 +48,11 @@ class MqttOutput(Broker):
         self._camera_works = works
         self._publish_state()
 
+    def set_gestures(self, gestures: Collection[str]) -> None:
+        """Tell Home Assistant, which ignores any gesture that it has not been told of."""
+        self._gestures = list(gestures)
+        self._announce()
+
     def connected(self) -> None:
         topics = [self._topics.switch_command, self._topics.availability]
         if self._prefix:
