@@ -48,7 +48,7 @@ def test_a_gestures_hand_is_marked_where_the_scene_shows_motion(shard):
 def test_wrong_windows_are_drawn_most_and_a_mirror_swaps_left_and_right(shard):
     left, right = (TINY.labels.index(name) for name in ("swipe_left", "swipe_right"))
     wrong = (shard["label"] == left) & (shard["ended"] == 1)
-    pool = mining.Pool(TINY, [shard], mining.chances([wrong * 1.0]), ["timeline", "scene"])
+    pool = mining.Pool(TINY, [shard], mining.chances([shard], [wrong * 0.5]), ["timeline", "scene"])
     targets = np.concatenate([pool.batch(np.random.default_rng(seed))[1] for seed in range(8)])
     shares = targets[:, [left, right]].mean(axis=0)
     assert shares.min() > 1.5 * wrong.mean() > 0

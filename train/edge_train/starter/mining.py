@@ -16,8 +16,9 @@ from edge_train.task import stacked
 
 BATCH_SIZE = 64
 LABEL_SMOOTHING = 0.04
-LEAST_PRIORITY, LARGEST_ERROR = 0.1, 0.6
-"""A window's priority is the first plus its error, which is capped since some have no answer."""
+LEAST_PRIORITY = 0.1
+"""A window's priority is this plus its error. A gesture that is missed outright is mostly one that
+cannot be seen, so for gestures the priority peaks at an error of a half."""
 FADING, LEAST_FRESHNESS = 0.75, 0.12
 """Each newer shard leaves a shard this share of its chance, down to the least."""
 
@@ -37,13 +38,14 @@ def errors(network: keras.Model, stage: Stage, shard: Arrays) -> Floats:
     return np.asarray((ended != UNKNOWN) * np.delete(misses, stage.labels.index(NONE), 1).max(1))
 
 
-def chances(errors_by_shard: Sequence[Floats]) -> list[Floats]:
+def chances(shards: Sequence[Arrays], errors: Sequence[Floats]) -> list[Floats]:
     """How often to draw each window of some shards, given from the oldest to the newest."""
-    freshness = np.maximum(FADING ** np.arange(len(errors_by_shard))[::-1], LEAST_FRESHNESS)
-    return [
-        fresh * (LEAST_PRIORITY + np.minimum(one, LARGEST_ERROR))
-        for one, fresh in zip(errors_by_shard, freshness, strict=True)
-    ]
+    freshness = np.maximum(FADING ** np.arange(len(shards))[::-1], LEAST_FRESHNESS)
+    priorities = (
+        np.where(shard["ended"] == 1, np.minimum(error, 1 - error), error) + LEAST_PRIORITY
+        for shard, error in zip(shards, errors, strict=True)
+    )
+    return [fresh * one for fresh, one in zip(freshness, priorities, strict=True)]
 
 
 class Pool:

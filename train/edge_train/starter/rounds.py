@@ -41,20 +41,18 @@ class Rounds:
             start_from(stage.initial_weights, self._model, stage.labels)
         if stage.settings.context:
             self._model, self._context = supervision.supervised(self._model, classes)
-        optimizer = keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY)
-        self._model.compile(optimizer, supervision.whole_loss)
-        optimizer.build(self._model.trainable_variables)
 
     def train(self) -> None:
         """Carry on from the checkpoint, if there is one, and write the stage's weights."""
         checkpoint, done = self._folder / "checkpoint.npz", 0
+        if self._stage.settings.context and not checkpoint.exists():
+            self._train_context()
+        self._compile()
         if checkpoint.exists():
             with np.load(checkpoint) as saved:
                 done = int(saved["rounds"])
                 for number, variable in enumerate(training_state(self._model)):
                     variable.assign(saved[f"arr_{number}"])
-        elif self._stage.settings.context:
-            self._train_context()
         for number in range(done, self._stage.rounds):
             self._train_round(number)
             with atomic_path(checkpoint) as draft:
@@ -62,6 +60,13 @@ class Rounds:
                 np.savez(draft, *state, rounds=number + 1)
         copy_weights(self._model, self._network)
         save_weights(self._network, self._stage.labels, self._stage.output)
+
+    def _compile(self) -> None:
+        for layer in self._model.layers:
+            layer.trainable = layer.name.partition("_")[0] not in self._stage.frozen
+        optimizer = keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY)
+        self._model.compile(optimizer, supervision.whole_loss)
+        optimizer.build(self._model.trainable_variables)
 
     def _train_context(self) -> None:
         stage, steps = self._stage, self._stage.context_steps
@@ -81,7 +86,8 @@ class Rounds:
         numbers = range(stage.first_shards + number)[-KEPT_SHARDS:]
         copy_weights(self._model, self._network)
         shards, errors = list(map(self._shard, numbers)), list(map(self._errors, numbers))
-        pool = mining.Pool(stage, shards, mining.chances(errors), mosaic_shapes(stage.settings))
+        chances = mining.chances(shards, errors)
+        pool = mining.Pool(stage, shards, chances, mosaic_shapes(stage.settings))
         for step in range(stage.steps_per_round):
             done = number + (step + 0.5) / stage.steps_per_round
             share = min(2 * done, 1, (1 - done / stage.rounds) / DECAY_SHARE)

@@ -26,6 +26,8 @@ class Stage:
     first_shards: int = 8
     context_steps: int = 4000
     """The context branch is small, so it first learns alone at a tenth of the cost a step."""
+    frozen: tuple[str, ...] = ()
+    """Blocks that the rounds leave as they are. The first ones are the dearest to train."""
     least_motion: float = 0.01
 
     @cached_property
@@ -42,5 +44,6 @@ BUNDLED = Stage(
     initial_weights=PRETRAINED,
     output=STARTER,
     learning_rate=1.5e-3,
-    rounds=42,
+    rounds=34,
+    frozen=("appearance1", "motion1", "scene1", "scene2", "scene3"),
 )

@@ -95,5 +95,5 @@ class Recipe:
 
 WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
 """What the pretrained weights learn from."""
-COMMANDS = Recipe(gestures=0.46, near_misses=0.12)
+COMMANDS = Recipe(gestures=0.45, near_misses=0.1)
 """What the bundled model learns from."""

@@ -137,7 +137,7 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
     take = Take.begin(random)
     # A small motion is more often made by a hand that is up already.
     script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
-    take.close_up = motion.farthest < 2 and random.random() < (0.7 if motion.farthest < 1 else 0.3)
+    take.close_up = motion.farthest < 2 and random.random() < (0.85 if motion.farthest < 1 else 0.3)
     if random.random() < 0.12:
         kind = 0.0
         take.indulge(choose(BEFORE_A_GESTURE, random), lowers=random.random() < 0.4)

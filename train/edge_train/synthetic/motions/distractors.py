@@ -183,7 +183,15 @@ _TAPS = rock((0.12, 0.3), (2, 6), forward=swing(0, 0.05), up=swing(0, 0.05), rol
 _ROUNDS = rock((0.18, 0.4), (3, 6), out=swing(0.02, 0.08), up=swing(0.03, 0.08, 90))
 _RUBS = rock((0.14, 0.35), (3, 6), out=swing(0.02, 0.08), yaw=swing(0, 15))
 _WIDE: Changes = {"out": by(-0.2, 0.25), "up": by(-0.25, 0.25), "pitch": by(-50, 50)}
+_HIGH: Changes = {**_IN_FRONT, "out": (0, 0.42), "up": (0, 0.3), "pitch": (0, 50)}
+_WAITING = other({**_IN_FRONT, "out": (0, 0.12), "up": (-0.32, -0.1)})
+_MEETING = move((0.25, 0.7), ANY_SHAPE, _WAITING, out=(-0.04, 0.1), up=(-0.28, -0.06),
+                pitch=(30, 100), tilt=(-60, 0))
 _SIGNS = (
+    # One hand starts high, and comes down to meet the other.
+    Distractor((move((0.35, 0.8), _HIGH, _WAITING), move((0.05, 0.4)), _MEETING, _SIGN), 2.5),
+    Distractor((move((0.35, 0.8), _HIGH), _MEETING, _PAUSE), 1.5),
+    Distractor((_BOTH_IN_FRONT, _SIGN, move((0.3, 0.7), _HIGH), _SIGN), 1.2),
     Distractor((_BOTH_IN_FRONT, _SIGN_PAIR, _SIGN, _PAUSE), 2),
     Distractor((_BOTH_IN_FRONT, _TAPS, _BOTH_IN_FRONT), 1.5),
     Distractor((_BOTH_IN_FRONT, move((0.25, 0.8), _WIDE), _SIGN), 2),
@@ -202,13 +210,13 @@ _SIGNS = (
 
 _POINT: Changes = {
     "out": (-0.04, 0.26), "up": (-0.18, 0.1), "forward": (0.2, 0.38), "tilt": (-75, 15),
-    "pitch": (0, 70), "roll": (0, 80),
+    "pitch": (0, 105), "roll": (0, 90),
 }
 _WANDER = move((0.28, 0.9), _POINT)
 _CLICK = move((0.2, 0.45), index=arc(0.3, 0.7), forward=arc(0, 0.04))
 _POINTING_ABOUT = tuple(
     Distractor((move(_REACH, shape, UPRIGHT, _POINT), _WANDER, _WANDER, between, _WANDER,
-                _WANDER), 1.5)
+                _WANDER), 2)
     for shape in (POINTING, TWO_FINGERS) for between in (_WANDER, _CLICK)
 )
 
@@ -233,6 +241,20 @@ _CHORES = (
                 glance=(-45, 0), nod=(5, 25)),
            move(_REACH, out=(0, 0.16), up=(-0.3, -0.05), forward=(0.2, 0.32), roll=(130, 190),
                 glance=(-5, 5)), _PAUSE), 1.5, True),
+    # Fetching a cup or a telephone from one side, and a hat from a high hook.
+    Distractor((move(_REACH, GRIP, IN_LINE, out=(0.45, 0.72), up=(-0.45, -0.05), forward=(0, 0.3),
+                     glance=(-40, 0)),
+                move((0.05, 0.5)),
+                move((0.5, 1.2), UPRIGHT, out=(0.02, 0.14), up=(0, 0.15), forward=(0.05, 0.17),
+                     roll=(80, 140), elbow=(0.1, 0.8), glance=(-5, 5), nod=(-25, 5)),
+                move((0.5, 1.5))), 3, True),
+    Distractor((move((0.4, 1), turn=(-100, 100)),
+                move(_REACH, GRIP, IN_LINE, out=(0.1, 0.4), up=(0, 0.3), forward=(0.35, 0.55)),
+                move((0.3, 0.8), up=by(0.05, 0.25)), _PAUSE), 1.2, True),
+    # Raising an arm sideways, to rest on the head.
+    Distractor((move((0.5, 1), LOOSE, IN_LINE, out=(0.5, 0.65), up=(0.1, 0.4), forward=(0, 0.15),
+                     elbow=(0.6, 1)),
+                move((0.4, 1), out=(-0.02, 0.2), up=(0.3, 0.45)), move((0.4, 1.2)))),
     # Kicking forward, and to the side, with the arms out for balance.
     Distractor((move((0.6, 1.4), knee=arc(0.3, 0.7), stride=arc(0.3, 0.7), bend=arc(-15, 0),
                 out=arc(0, 0.2), other_out=arc(0, 0.2), up=arc(0, 0.3)), _PAUSE)),

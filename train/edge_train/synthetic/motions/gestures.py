@@ -156,10 +156,10 @@ _WAVES = (
           rock((0.2, 0.45), (3, 6), out=swing(0.06, 0.2, 90), tilt=swing(0, 20, 70))),
     # Brief and small, beside the shoulder or in front of the face.
     _wave(move((0.2, 0.45), OPEN, UPRIGHT, RAISED, out=(0.22, 0.38), follow=(0.2, 0.8)),
-          rock((0.1, 0.2), (4, 7), out=swing(0.015, 0.06, -40), tilt=swing(10, 28, -60))),
+          rock((0.1, 0.2), (4, 7), out=swing(0.015, 0.06, -40), tilt=swing(10, 28, -60)), 1.6),
     _wave(move((0.25, 0.6), OPEN, UPRIGHT, out=(0.08, 0.24), up=(0.03, 0.2), forward=(0.25, 0.42),
                tilt=(-35, 0), follow=(0.2, 0.8), elbow=(0.2, 0.8)),
-          rock((0.12, 0.28), (4, 7), out=swing(0.03, 0.09, 60), tilt=swing(8, 25, 40))),
+          rock((0.12, 0.28), (4, 7), out=swing(0.03, 0.09, 60), tilt=swing(8, 25, 40)), 1.5),
 )
 
 _SLOW_WAVES = (
@@ -168,6 +168,11 @@ _SLOW_WAVES = (
                        forward=(0, 0.15), roll=(0, 40), elbow=(0.5, 1)),
                   rock((0.35, 1.1), (2, 6), out=swing(0.13, 0.3, 90), up=swing(0.03, 0.09, -90),
                        tilt=swing(0, 20, 70), lean=swing(0, 3, 90)), 2.2), known_after_swings=2),
+    # The same, with the forearm folding over the head.
+    replace(_wave(move((0.45, 1.1), OPEN, IN_LINE, out=(0.49, 0.58), up=(0.32, 0.45),
+                       forward=(0, 0.15), roll=(0, 40), elbow=(0.7, 1)),
+                  rock((0.4, 1.0), (2, 4), out=swing(0.2, 0.3, 90), up=swing(0, 0.03, -90),
+                       tilt=swing(0, 25, 70)), 1.8), known_after_swings=2),
     _wave(move(LIFT, OPEN, UPRIGHT, RAISED, out=(0.25, 0.45), up=(0, 0.25), tilt=(0, 25),
                follow=(0.2, 0.9), elbow=(0.2, 0.8)),
           rock((0.3, 0.7), (3, 6), out=swing(0.03, 0.1, 90), tilt=swing(8, 25, 70))),

@@ -39,7 +39,7 @@ class Sensor:
         self._switched = np.exp(random.normal(0, 0.25) + uneven, dtype=np.float32)
         self._shake = random.uniform(0.3, 2.5) if shakes else 0.0
         self._wobble = random.uniform(1, 12, (2, 2)), random.uniform(0, 6, (2, 2))
-        pans, banded, pumps = (random.random(3) < (0.05, 0.08, 0.1)) & (not plain)
+        pans, banded, pumps = (random.random(3) < (0.03, 0.07, 0.1)) & (not plain)
         self._pan = pans * random.normal(0, 5, 2)
         self._bands = banded * random.uniform(0.02, 0.12), *random.uniform((1, -4), (7, 4))
         self._pump = pumps * random.uniform(0.02, 0.12), random.uniform(2, 12)
