@@ -7,15 +7,17 @@ from typing import Any
 
 import click
 
+from edge_calibration.record.names import checked_name
 from edge_runtime.cli import options
 from edge_runtime.config import load_config
 from edge_runtime.support.errors import GestureError
 
 
 def _name(_: click.Context, __: click.Parameter, name: str) -> str:
-    if not name.strip() or not name.isprintable() or len(name.encode()) > 60:
-        raise click.BadParameter("give a name of 1 to 60 bytes, on one line.")
-    return name.strip()
+    try:
+        return checked_name(name)
+    except GestureError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()

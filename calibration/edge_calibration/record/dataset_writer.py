@@ -17,15 +17,18 @@ from edge_runtime.support.label_folders import folder_name
 FPS = 30
 
 
+def table_in(folder: Path) -> Path:
+    """The folder's `clips.csv` as it is spelt there, or where a new one would go."""
+    tables = (path for path in visible_entries(folder) if path.name.casefold() == "clips.csv")
+    return next(tables, folder / "clips.csv")
+
+
 class DatasetWriter:
     def __init__(self, folder: Path, person: str) -> None:
         self._folder, self._person = folder, person
         with error_context(folder):
             make_folder(folder, private=True)
-            tables = [
-                path for path in visible_entries(folder) if path.name.casefold() == "clips.csv"
-            ]
-        self._table = tables[0] if tables else folder / "clips.csv"
+            self._table = table_in(folder)
         self._before: list[Clip] = find_clips(folder)
 
     def has(self, label: str) -> bool:

@@ -6,12 +6,11 @@ import queue
 import sys
 import threading
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from edge_calibration.record.dataset_writer import DatasetWriter
 from edge_calibration.record.strokes import Stroke, described, outliers
-from edge_calibration.record.take_finder import next_take, stored
+from edge_calibration.record.take_finder import next_seconds, next_take, pieces
 from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import TimedFrame
 
@@ -19,8 +18,6 @@ log = logging.getLogger(__name__)
 
 COUNTDOWN_SECONDS, PATIENCE_SECONDS = 3, 5.0
 MOST_EMPTY_TAKES = 3
-NONE_PIECE_SECONDS = 15.0
-"""Ordinary activity is saved in pieces, so that an interruption loses little of it."""
 
 
 class Recorder:
@@ -72,28 +69,16 @@ class Recorder:
             seconds,
         )
         self._count_down("Ordinary activity")
-        pieces = math.ceil(seconds / NONE_PIECE_SECONDS)
-        for number in range(pieces):
-            piece = self._piece(seconds / pieces)
-            # A source that has ended leaves too few frames to learn from.
-            head = [one for _, one in zip(range(8), piece, strict=False)]
-            if len(head) < 8:
-                return number
-            log.info("Saved %s.", self._dataset.add(NONE, chain(head, piece)))
-        return pieces
-
-    def _piece(self, seconds: float) -> Iterator[TimedFrame]:
-        start = None
-        for frame, now in self._frames:
-            start = now if start is None else start
-            if now - start >= seconds:
-                return
-            yield stored(frame), now - start
+        saved = 0
+        for piece in pieces(self._frames, seconds):
+            log.info("Saved %s.", self._dataset.add(NONE, piece))
+            saved += 1
+        return saved
 
     def _count_down(self, title: str) -> None:
         for left in range(COUNTDOWN_SECONDS if self._live else 0, 0, -1):
             log.info("%s in %d", title, left)
-            for _ in self._piece(1.0):
+            for _ in next_seconds(self._frames, 1.0):
                 pass
 
     def _listen(self) -> None:

@@ -1,8 +1,10 @@
 """Finding one take in a run of frames: waiting for motion, and trimming to it."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +24,11 @@ MARGIN_SECONDS, REST_SECONDS, LONGEST_SECONDS = 0.3, 0.9, 8.0
 SHORTEST_SECONDS = 0.1
 SLIGHT_SHARE = 0.12
 """Motion below this share of a take's strongest is not part of it."""
+MOST_AT_EDGE = 0.2
+"""A gesture with more than this share of its motion at the picture's edge is cut off."""
+NONE_PIECE_SECONDS = 15.0
+"""Ordinary activity is saved in pieces, so that an interruption loses little of it."""
+FEWEST_PIECE_FRAMES = 8
 
 _TOO_LONG = (
     f"The motion went on for more than {LONGEST_SECONDS:g} s, so it was not saved. "
@@ -75,6 +82,32 @@ def next_take(frames: Iterator[TimedFrame], patience_seconds: float) -> Take | N
     return Take([], [_TOO_LONG]) if burst.seconds > LONGEST_SECONDS else _cut(kept, burst, opened)
 
 
+def next_seconds(frames: Iterator[TimedFrame], seconds: float) -> Iterator[TimedFrame]:
+    """So many seconds of `frames`, as they are stored."""
+    start = None
+    for frame, now in frames:
+        start = now if start is None else start
+        if now - start >= seconds:
+            return
+        yield stored(frame), now - start
+
+
+def pieces(frames: Iterator[TimedFrame], seconds: float) -> Iterator[Iterator[TimedFrame]]:
+    """So many seconds of ordinary activity, as clips. Read each before asking for the next."""
+    count = math.ceil(seconds / NONE_PIECE_SECONDS)
+    for _ in range(count):
+        piece = next_seconds(frames, seconds / count)
+        # A source that has ended leaves too few frames to learn from.
+        if len(head := list(islice(piece, FEWEST_PIECE_FRAMES))) < FEWEST_PIECE_FRAMES:
+            return
+        yield chain(head, piece)
+
+
+def motion_at_edge(cells: Floats) -> float:
+    """Arms come in from below, so the bottom does not count."""
+    return float(cells.sum() - cells[1:, 1:-1].sum())
+
+
 class _Step(NamedTuple):
     """One analysed frame of a burst."""
 
@@ -98,8 +131,7 @@ class _Burst:
     def add(self, seconds: float, cells: Floats, flow: NDArray[np.int16]) -> None:
         motion = float(cells.sum())
         if motion > max(LEAST_SPEED / Settings().frames_per_second, SLIGHT_SHARE * self.peak):
-            at_edge = motion - float(cells[1:, 1:-1].sum())
-            self.steps.append(_Step(seconds, motion, at_edge, stroke_of(cells, flow)))
+            self.steps.append(_Step(seconds, motion, motion_at_edge(cells), stroke_of(cells, flow)))
             self.peak = max(self.peak, motion)
             # Swaying before the gesture may have begun the burst. Only now is it seen to be slight.
             while self.steps[0].motion < SLIGHT_SHARE * self.peak:
@@ -118,7 +150,7 @@ def _cut(kept: deque[TimedFrame], burst: _Burst, opened: float) -> Take:
         and "The take's start may be cut off. Keep still until you read Go.",
         kept[-1][1] - burst.end < 0.15
         and "The take's end is cut off. Keep still after the gesture.",
-        sum(step.motion_at_edge for step in burst.steps) > 0.2 * sum(motions)
+        sum(step.motion_at_edge for step in burst.steps) > MOST_AT_EDGE * sum(motions)
         and "The gesture is cut off by the picture's edge. Move back, or to the middle.",
     ]
     return Take(

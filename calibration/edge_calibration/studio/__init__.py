@@ -1,0 +1,1 @@
+"""`run`, with a page that records, teaches and tunes. Needs the preview extra."""

@@ -1,0 +1,37 @@
+"""The models that the studio has taught: numbered files, each beside its report.
+
+None is ever rewritten. The settings file names the one in use, so one write changes over.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from edge_calibration.studio.durability import sync_folder
+from edge_runtime.support.files import write_whole
+
+
+def next_model_path(data: Path) -> Path:
+    folder = data / "models"
+    numbers = (path.stem.removeprefix("taught-") for path in folder.glob("taught-*.tflite"))
+    number = 1 + max((int(text) for text in numbers if text.isdecimal()), default=0)
+    return folder / f"taught-{number}.tflite"
+
+
+def write_report(model: Path, report: dict[str, Any]) -> None:
+    write_whole(model.with_suffix(".json"), json.dumps(report, indent=1).encode())
+    sync_folder(model.parent)
+
+
+def read_report(model: Path | None) -> dict[str, Any] | None:
+    """None for a model that came from elsewhere."""
+    try:
+        report = json.loads(model.with_suffix(".json").read_bytes()) if model else None
+    except (OSError, ValueError):
+        return None
+    return report if isinstance(report, dict) and "taught_from" in report else None
+
+
+def delete_model(model: Path) -> None:
+    model.unlink(missing_ok=True)
+    model.with_suffix(".json").unlink(missing_ok=True)

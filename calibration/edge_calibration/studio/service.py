@@ -1,0 +1,109 @@
+"""`run`'s loop, which here also feeds the page, the recorder and the log of events."""
+
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from edge_calibration.studio.event_log import EventLog
+from edge_calibration.studio.feed import Feed
+from edge_calibration.studio.placement import Placement
+from edge_runtime.cli.options import source_of
+from edge_runtime.cli.service import PAUSED, SHORTEST_PAUSE_SECONDS, Service
+from edge_runtime.config import Config
+from edge_runtime.features import FeatureExtractor
+from edge_runtime.preview.on_demand import OnDemand
+from edge_runtime.preview.snapshot import readings
+from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.recognition.spotter import Event
+from edge_runtime.sources import Source
+from edge_runtime.sources.live import StampedFrames, live_frames
+from edge_runtime.support.arrays import Image, TimedFrames
+from edge_runtime.support.errors import GestureError, error_context
+
+
+class View(NamedTuple):
+    picture: Image
+    """Upright and unmirrored, before the region and the masks."""
+    readings: dict[str, Any]
+
+
+class StudioService(Service):
+    """A recording plays in a loop at its true speed, as if it were a camera."""
+
+    def __init__(self, config: Config, cleanup: ExitStack) -> None:
+        super().__init__(config, cleanup)
+        self.feed, self.views = Feed(), OnDemand[View]()
+        self.events = EventLog(self._window_seconds())
+        self.camera_name = str(self._source)
+        self.camera_trouble: str | None = "Waiting for the first frame."
+        self._placement, self._areas = Placement(), _areas_of(config)
+        self._whole: Image | None = None
+
+    @property
+    def seconds(self) -> float:
+        """The time of the latest frame."""
+        return self._times[-1] if self._times else 0.0
+
+    def check_areas(self, config: Config) -> None:
+        """Refuse a region or masks that would stop the recogniser."""
+        areas = _areas_of(config)
+        if self._whole is None:
+            raise GestureError("There is no picture yet. Wait for the camera.")
+        with error_context("The region"):
+            settings = self.recognizer.model.card.require_live()
+            FeatureExtractor(areas._corrected(self._whole.copy()).shape, settings)
+
+    def switch(self, config: Config, recognizer: Recognizer) -> None:
+        super().switch(config, recognizer)
+        self._areas = _areas_of(config)
+        self.events.clips.before_seconds = self._window_seconds()
+
+    def _open_source(self) -> tuple[Source, bool]:
+        return replace(source_of(self.config), region=None, masks=()), True
+
+    def _frames(self) -> TimedFrames:
+        with closing(super()._frames() if self._source.live else self._looped()) as frames:
+            for whole, seconds in frames:
+                self._whole, areas = whole, self._areas
+                yield areas._corrected(whole.copy() if areas.masks else whole), seconds
+
+    def _looped(self) -> TimedFrames:
+        return live_frames(partial(_paced_loop, self._source), 0, self._source_changed)
+
+    def _take(self, frame: Image, seconds: float) -> None:
+        super()._take(frame, seconds)
+        self.feed.offer(frame, seconds)
+        if not self._paused:
+            self.events.clips.push(frame, seconds)
+        self.views.offer(lambda: self._view(frame, seconds))
+
+    def _send(self, events: list[Event]) -> None:
+        super()._send(events)
+        self.events.add(events)
+
+    def _source_changed(self, trouble: str | None) -> None:
+        super()._source_changed(trouble)
+        self.camera_trouble = trouble
+
+    def _view(self, frame: Image, seconds: float) -> View:
+        assert self._whole is not None
+        seen = readings(self.recognizer, frame, seconds, self._frame_rate())
+        seen |= self._placement.update(self.recognizer, frame, seconds)
+        return View(self._whole, seen | ({"why": PAUSED} if self._paused else {}))
+
+
+def _areas_of(config: Config) -> Source:
+    """A source that is never opened, and only applies the region and the masks."""
+    return Source(region=config.region, masks=config.masks)
+
+
+def _paced_loop(recording: Source) -> StampedFrames:
+    while True:
+        began = time.monotonic()
+        with closing(recording.frames()) as frames:
+            for frame, seconds in frames:
+                time.sleep(max(began + seconds - time.monotonic(), 0))
+                yield frame, began + seconds
+        time.sleep(SHORTEST_PAUSE_SECONDS)  # Else the cut back to its start would be a motion.
