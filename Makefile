@@ -66,6 +66,7 @@ starter: $(READY)
 	$(BIN)/python -m edge_train.starter.restore build/starter/run
 	$(BIN)/edge-gesture export build/starter/run
 	cp build/starter/run/model.int8.tflite edge_runtime/bundled/starter.int8.tflite
+	$(BIN)/python -m edge_export.trunk build/starter/takes
 	rm -r build/starter
 
 .venv-mediapipe/ready: | $(READY)
@@ -80,6 +81,7 @@ bench: $(READY) .venv-mediapipe/ready
 results: $(READY)
 	$(BIN)/python -m benchmarks.starter "$(SHARED)"
 	$(BIN)/python -m benchmarks.teaching "$(SHARED)" build/results
+	$(BIN)/python -m benchmarks.taught "$(SHARED)" build/taught
 	$(BIN)/python -m benchmarks.scale "$(SHARED)"
 	$(BIN)/python -m benchmarks.knee "$(SHARED)" build/results/feature-cache build/knee.png
 
