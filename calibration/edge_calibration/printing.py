@@ -6,7 +6,9 @@ from edge_calibration.metrics.calibration import Calibration
 from edge_calibration.metrics.clip_scores import ClipScore
 from edge_calibration.metrics.evaluation import Evaluation
 from edge_calibration.metrics.event_scores import EventScore
+from edge_calibration.metrics.take_scores import TakeScore, more_takes_advice
 from edge_calibration.metrics.thresholds import hours_needed
+from edge_calibration.teaching.result import TeachResult
 from edge_calibration.text_table import first_few, text_table
 
 
@@ -15,18 +17,50 @@ def evaluation_text(result: Evaluation) -> str:
     table = clip_score_text(score) if isinstance(score, ClipScore) else event_score_text(score)
     clips = "all the recordings" if result.split == "all" else f"the {result.split} split"
     drawn = f" ({result.drawn})" if result.drawn else ""
-    return f"{table}\nScored {clips}{drawn}, and skipped {len(result.skipped)}."
+    scored = f"Scored {clips}{drawn}, and skipped {len(result.skipped)}."
+    return "\n".join([table, *_unseen_notes(result.seen_clips, result.unseen_takes), scored])
+
+
+def teaching_text(result: TeachResult) -> str:
+    rows = [[name, str(one.takes), str(one.right)] for name, one in result.gestures.items()]
+    lines = [
+        text_table(["gesture", "takes", "right when held out"], rows),
+        f"\nWhile they were held out, {result}. That is for {result.audience}.",
+    ]
+    if result.none_minutes:
+        lines.append(
+            f"False events in {result.none_minutes:.1f} minutes of ordinary activity: "
+            f"{result.false_events}."
+        )
+    lines += first_few(
+        [f"{one} fired {' and '.join(one.fired) or 'nothing'}." for one in result.missed]
+    )
+    return "\n".join([*lines, *(f"- {line}" for line in result.advice)])
+
+
+def _unseen_notes(seen_clips: int, takes: TakeScore | None) -> list[str]:
+    notes = []
+    if seen_clips:
+        notes.append(
+            f"The model has seen {seen_clips} of these clips, since it learnt from them, so the "
+            "figures above are too good. Record fresh takes for a score that can be trusted."
+        )
+    if takes:
+        which = "Of those that it has not seen, and played" if seen_clips else "Played"
+        notes += [f"{which} as `run` would, {takes}.", *first_few(list(more_takes_advice(takes)))]
+    return notes
 
 
 def clip_score_text(score: ClipScore) -> str:
-    rows = []
+    rows, (low, high) = [], score.accuracy_interval
     for label, answers in score.confusion.items():
         wrong = ", ".join(f"{answer} ({n})" for answer, n in answers.items() if answer != label)
         rows.append([label, wrong, str(sum(answers.values())), f"{score.recall[label]:.1%}"])
     return (
         text_table(["label", "mistaken for", "clips", "recall"], rows, text_columns=2)
         + f"\n\nOn {score.clips} clips, the accuracy is {score.accuracy:.1%} "
-        f"and the mean recall is {score.mean_recall:.1%}."
+        f"and the mean recall is {score.mean_recall:.1%}. "
+        f"The accuracy has a 95% interval of {low:.0%} to {high:.0%}."
     )
 
 
@@ -93,7 +127,10 @@ def calibration_text(result: Calibration, false_per_hour: float) -> str:
         ["false events", *(str(score.false_events) for score in scores)],
         ["false events an hour", *(f"{score.false_per_hour:.1f}" for score in scores)],
     ]
-    notes = []
+    notes = [
+        "\nThe thresholds were set on these same recordings, which flatters the last column.",
+        *_unseen_notes(result.seen_clips, result.unseen_takes),
+    ]
     if after.false_per_hour > false_per_hour:
         notes.append(
             f"\nThe false events are still above {false_per_hour:g} an hour, since higher "

@@ -28,6 +28,7 @@ class _StoredCard(msgspec.Struct):
     thresholds: dict[str, float]
     least_motion: float
     test_clips: tuple[str, ...] = ()
+    learnt_clips: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class ModelCard:
     """A window with less motion than this, as `Activity.total`, is not shown to the network."""
     test_clips: tuple[str, ...] = ()
     """A digest of each clip that training drew by chance for testing."""
+    learnt_clips: tuple[str, ...] = ()
+    """A digest of each clip that it learnt from. Older files have none."""
 
     def __post_init__(self) -> None:
         if set(self.thresholds) != set(self.labels) - {NONE}:
@@ -71,6 +74,4 @@ class ModelCard:
         if fields["format"] == 1 and changes["preset"] == "edge":
             changes |= _FORMAT_1
         settings = PRESETS[changes.pop("preset")].changed(changes)
-        return cls(
-            stored.labels, settings, stored.thresholds, stored.least_motion, stored.test_clips
-        )
+        return cls(**msgspec.structs.asdict(stored) | {"settings": settings})

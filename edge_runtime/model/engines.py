@@ -46,6 +46,11 @@ def _import(module: str) -> Any:
         ) from error
 
 
+def input_name(tensor_name: str) -> str:
+    """The name that an input had before TensorFlow's converter added to it."""
+    return tensor_name.removeprefix("serving_default_").removesuffix(":0")
+
+
 class LiteRtEngine:
     def __init__(self, network: bytes) -> None:
         module = litert()
@@ -55,9 +60,7 @@ class LiteRtEngine:
         self._interpreter.allocate_tensors()
         # The converter reorders inputs, so they are found by name.
         self._inputs = {
-            one["name"].removeprefix("serving_default_").removesuffix(":0"): (
-                self._interpreter.tensor(one["index"])
-            )
+            input_name(one["name"]): self._interpreter.tensor(one["index"])
             for one in self._interpreter.get_input_details()
         }
         (output,) = self._interpreter.get_output_details()

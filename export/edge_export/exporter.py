@@ -48,7 +48,9 @@ def export(
     from edge_runtime.model.file import Model
 
     folder = RunFolder(Path(run))
-    card, _ = folder.summary()
+    card, recorded = folder.summary()
+    if refusal := recorded.get("refusal"):
+        raise GestureError(f"{run}: {refusal}")
     if card.settings.preset == "c3d" and (format, precision) != ("onnx", "float32"):
         raise GestureError(
             f"{run}: a c3d model exports only with --format onnx --precision float32. TFLite has "

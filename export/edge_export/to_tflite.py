@@ -16,7 +16,11 @@ from edge_runtime.support.errors import GestureError
 
 
 def to_tflite(network: keras.Model, card: ModelCard, windows: Sequence[Inputs] | None) -> bytes:
-    """A model file, in int8 with ranges calibrated on `windows` if there are any.
+    return with_card(converted(network, windows), card)
+
+
+def converted(network: keras.Model, windows: Sequence[Inputs] | None) -> bytes:
+    """A bare network, in int8 with ranges calibrated on `windows` if there are any.
 
     The converter is allowed built-in operations only, so the file never needs Flex.
     """
@@ -33,10 +37,10 @@ def to_tflite(network: keras.Model, card: ModelCard, windows: Sequence[Inputs] |
             converter.representative_dataset = lambda: calibration_feeds(windows)
             converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
             converter.inference_input_type = converter.inference_output_type = tf.int8
-        converted = converter.convert()
+        flatbuffer: bytes = converter.convert()
     if windows:
-        _require_integers(converted)
-    return with_card(converted, card)
+        _require_integers(flatbuffer)
+    return flatbuffer
 
 
 def _require_integers(network: bytes) -> None:

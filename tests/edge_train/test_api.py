@@ -60,7 +60,7 @@ def test_a_run_trained_with_jax_exports(dataset, tmp_path):
     subprocess.run([sys.executable, *install, *where, "jax"], check=True)
     with_jax = os.environ | {"PYTHONPATH": str(tmp_path / "jax"), "KERAS_BACKEND": "jax"}
     run = tmp_path / "run"
-    ok("train", dataset, "--out", run, "--from-scratch", "--steps", 6, env=with_jax)
+    ok("train", dataset, "--out", run, "--steps", 120, env=with_jax)
     assert json.loads((run / "run.json").read_text())["device"].endswith("(jax)")
     # Export writes nothing unless TensorFlow's model gives the answers that JAX's gave.
     assert ok("export", run, "--precision", "float32", env=with_jax).endswith(".tflite\n")

@@ -13,6 +13,7 @@ from edge_train.edge.task import Teacher
 from edge_train.hyperparameters import KEEP_BUNDLED
 from edge_train.plan import TrainingPlan
 from edge_train.synthetic.recipes import COMMANDS
+from edge_train.task import stacked
 
 
 def test_rendered_rows_get_the_bundled_models_answers_and_recorded_ones_keep_their_own():
@@ -20,10 +21,9 @@ def test_rendered_rows_get_the_bundled_models_answers_and_recorded_ones_keep_the
     settings = model.card.settings
     examples = [one for take in range(4) for one in rendered_examples(COMMANDS, settings, 0, take)]
     drawn = [mosaics(one.plain_window(settings.window_seconds), settings) for one in examples]
-    appearance, motion = (np.float32(one) for one in zip(*drawn, strict=True))
     own = np.tile(np.float32([1, 0, 0, 0, 0, 0, 0, 1, 1]), (len(drawn), 1))
     teacher = Teacher(TrainingPlan(settings, KEEP_BUNDLED, ("added", *model.card.labels), [], []))
-    targets = teacher.soft_targets(Batch({"appearance": appearance, "motion": motion}, own, 1))
+    targets = teacher.soft_targets(Batch(stacked(drawn), own, 1))
     assert targets[0].tolist() == own[0].tolist()
     expected = [[0, *model.engine(one), 1] for one in drawn[1:]]
     assert targets[1:] == pytest.approx(np.array(expected), abs=0.1)

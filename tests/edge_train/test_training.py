@@ -13,7 +13,7 @@ from edge_calibration.run_folder import Samples
 from edge_runtime import GestureError
 from edge_train.edge.plan import make_plan
 from edge_train.hyperparameters import EDGE, FROM_SCRATCH, KEEP_BUNDLED
-from tests.helpers import PROGRAM, SAMPLE_GESTURES, ok, program, refused, wait_for
+from tests.helpers import PROGRAM, SAMPLE_GESTURES, cli, program, refused, wait_for
 
 
 def test_a_run_learns_reports_its_bad_clip_and_is_never_overwritten(run, dataset):
@@ -21,6 +21,10 @@ def test_a_run_learns_reports_its_bad_clip_and_is_never_overwritten(run, dataset
     assert summary["labels"] == ["<b>up", "none", "wave", "左へ"]
     assert summary["scores"]["test"]["accuracy"] > 0.8
     assert summary["scores"]["validation"]["audience"] == "new people"
+    events = summary["scores"]["validation"]["events"]
+    assert events["takes"] == 6
+    assert events["interval"][0] <= events["right"] / 6 <= events["interval"][1]
+    assert len(summary["learnt_clips"]) == 24
     assert summary["skipped"] == [
         f"{dataset}/broken.mp4: the file is empty. Copy or record it again."
     ]
@@ -42,16 +46,23 @@ def test_the_report_shows_its_pictures_and_labels_stay_text(run):
 
 def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(dataset, tmp_path):
     options = "--steps", "45", "--from-scratch", "--seed", "3"
-    ok("train", dataset, "--out", tmp_path / "whole", *options)
+    cli("train", dataset, "--out", tmp_path / "whole", *options)
     command = [PROGRAM, "train", dataset, "--out", tmp_path / "broken", *options]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         wait_for((tmp_path / "broken/checkpoint.npz").exists, 200)
         process.send_signal(signal.SIGKILL)
-    assert "Resuming" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "Resuming" in subprocess.run(command, capture_output=True, text=True).stderr
     whole, resumed = (
         Samples.load(tmp_path / name / "reference.npz") for name in ("whole", "broken")
     )
     np.testing.assert_array_equal(whole.outputs, resumed.outputs)
+
+
+def test_a_network_that_misses_its_own_takes_is_refused_and_never_exported(dataset, tmp_path):
+    message = refused("train", dataset, "--out", tmp_path / "run", "--from-scratch", "--steps", 2)
+    assert "takes that it learnt from" in message
+    assert "2 steps were too few" in message
+    assert "2 steps were too few" in refused("export", tmp_path / "run")
 
 
 def test_test_clips_shape_nothing_and_features_are_cached(dataset, tmp_path):
@@ -98,4 +109,4 @@ def test_spans_past_the_end_are_refused_even_when_features_are_cached(dataset, t
 
 def test_a_small_data_set_gets_more_passes_than_a_large_one():
     assert [EDGE.steps(clips) for clips in (10, 100, 500, 1000)] == [600, 1200, 2500, 3000]
-    assert [FROM_SCRATCH.steps(10), KEEP_BUNDLED.steps(100)] == [900, 900]
+    assert [FROM_SCRATCH.steps(10), KEEP_BUNDLED.steps(100)] == [900, 1200]

@@ -10,10 +10,10 @@ from edge_calibration.data.dataset import Clip, Span
 from edge_calibration.metrics.clip_scores import score_clips
 from edge_calibration.windows.augmentation import augmented
 from edge_calibration.windows.examples import CachedClip, examples_of
-from edge_calibration.windows.resemblance import resemblance
 from edge_runtime.features import extract_features
 from edge_runtime.settings import Settings
 from edge_train.edge.batches import balanced_chances
+from edge_train.edge.resemblance import resemblance
 from edge_train.hyperparameters import EDGE
 from edge_train.plan import TrainingPlan
 from edge_train.report.advice import advise
@@ -54,7 +54,7 @@ def test_a_stream_teaches_firing_only_just_after_a_gesture():
 def test_a_rendered_take_that_looks_like_a_gesture_is_told_from_one_that_does_not():
     others = np.random.default_rng(0).normal(size=(30, 100))
     own = others[[3, 3, 7, 7]] + np.random.default_rng(1).normal(size=(4, 100))
-    assert np.flatnonzero(resemblance(own, list("aabb"), others) > 0).tolist() == [3, 7]
+    assert np.flatnonzero(resemblance(own, list("aabb"), others, others) > 0).tolist() == [3, 7]
 
 
 def test_advice_names_the_doubtful_clip_the_confusion_and_what_is_missing():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from edge_calibration.windows.examples import MOTION_FLOOR
 from edge_train.synthetic.recipes import COMMANDS, Recipe
 
 PRETRAINED = Path(__file__).with_name("shipped") / "pretrained.npz"
@@ -42,8 +43,7 @@ class Hyperparameters:
     rendered: RenderedMix | None = None
     soft_targets: bool = False
     """Whether rendered windows are taught the bundled model's answers."""
-    motion_floor: float = 0.016
-    """Fainter motion is too vague to tell from a command, unless the gestures are faint too."""
+    motion_floor: float = MOTION_FLOOR
 
     # For `paper` and `c3d`.
     copies: int = 1
@@ -72,14 +72,15 @@ EDGE = Hyperparameters(
 FROM_SCRATCH = replace(EDGE, learning_rate=3e-3, fewest_steps=900, initial_weights=None)
 KEEP_BUNDLED = replace(
     EDGE,
-    learning_rate=3e-4,
-    fewest_steps=900,
-    small_set_epochs=0,
-    dropout=0.05,
+    learning_rate=1e-3,
+    batch_size=56,
+    fewest_steps=1200,
+    dropout=0.15,
     initial_weights=STARTER,
-    rendered=RenderedMix(COMMANDS, share=0.875, takes_per_step=0.6, kept=400),
+    rendered=RenderedMix(COMMANDS, share=32 / 56, takes_per_step=0.6, kept=400),
     soft_targets=True,
 )
+"""A batch has as many recorded windows as `EDGE`'s, since the trunk must learn fingers again."""
 SHORT = {
     "paper": Hyperparameters("Adam", 1e-3, batch_size=8, epochs=12, fewest_steps=450, copies=4),
     "c3d": Hyperparameters("Adam", 1e-3, batch_size=16, epochs=60, fewest_steps=700, width=8),

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
@@ -37,6 +38,8 @@ class History:
     validation_accuracy: list[float] = field(default_factory=list)
     validation_outputs: list[list[float]] = field(default_factory=list)
     """From the last time that the validation clips were still unseen."""
+    validation_outcomes: list[dict[str, Any]] = field(default_factory=list)
+    """The fields of each validation take's `Outcome`, from that same time."""
     early_outputs: list[list[float]] = field(default_factory=list)
     """For the training and validation clips, from before they could be learnt by heart."""
 
@@ -91,6 +94,8 @@ def _measure(history: History, step: int, loss: float, task: TrainingTask) -> st
     accuracy = float((outputs.argmax(axis=1) == truths).mean())
     history.validation_accuracy.append(accuracy)
     history.validation_outputs = outputs.tolist()
+    if 0 < step == plan.held_out_steps:
+        history.validation_outcomes = [asdict(one) for one in task.outcomes(plan.validation)]
     return f"the loss is {loss:.3f}, and the validation accuracy is {accuracy:.1%}."
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
-from edge_calibration.data.dataset import Clip
+from edge_calibration.data.clips import Clip, digests
 from edge_calibration.data.splits import hold_out
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import AnySettings, C3dSettings, Settings
@@ -70,8 +70,7 @@ class TrainingPlan(Generic[S, E]):
 
     def drawn_test_clips(self) -> tuple[str, ...]:
         """Digests for the model's card, by which `eval` and `calibrate` find a drawn split."""
-        clips = {one.clip for one in self.test} if "test" in self.drawn else set()
-        return tuple(sorted(digest for clip in clips if (digest := clip.digest())))
+        return digests(one.clip for one in self.test) if "test" in self.drawn else ()
 
     def learning_rate(self, step: int) -> float:
         """A cosine decay has a warm-up, and restarts lower when the validation clips join in."""

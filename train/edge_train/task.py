@@ -9,6 +9,7 @@ from typing import Any
 import keras
 import numpy as np
 
+from edge_calibration.metrics.take_scores import Outcome
 from edge_calibration.run_folder import Samples
 from edge_runtime.model.card import ModelCard
 from edge_runtime.support.arrays import Floats, Inputs
@@ -34,6 +35,10 @@ class TrainingTask(ABC):
 
     @abstractmethod
     def card(self) -> ModelCard: ...
+
+    def outcomes(self, examples: Sequence[Labelled]) -> list[Outcome]:
+        """The events of each take, as `run` would give them. A paper's network gives none."""
+        return []
 
     def probabilities(self, examples: Iterable[Labelled]) -> Floats:
         """(examples, labels)"""

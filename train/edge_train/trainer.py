@@ -100,6 +100,8 @@ def train(
     log.info("Training %d labels on %s. %s", len(plan.labels), device_name(), plan.description())
     result = write_run(task, fit(task, run.checkpoint_file), run, unlabelled)
     trim(features, cache_gb)
+    if result.refusal:
+        raise GestureError(f"{out}: {result.refusal} The report is in {result.report}.")
     return result
 
 

@@ -3,11 +3,12 @@
 import hashlib
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from edge_runtime.model.card import NONE
 from edge_runtime.sources.files.recordings import Recording, frame_files
 from edge_runtime.support.arrays import TimedFrames
 from edge_runtime.support.errors import GestureError, error_context
@@ -15,6 +16,7 @@ from edge_runtime.support.errors import GestureError, error_context
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
+MOST_DIGESTS = 150_000
 _OVERHANG_SECONDS = 1.0
 """How far past a video's end a time that was rounded by hand may lie."""
 
@@ -58,6 +60,10 @@ class Clip:
         """Its own label, and that of each gesture in it."""
         return [self.label, *(span.label for span in self.spans or ())]
 
+    def takes(self, seconds: float) -> tuple[Span, ...]:
+        """Its gestures. A trimmed clip is one, from its first frame to its last, at `seconds`."""
+        return self.spans or (() if self.label == NONE else (Span(self.label, 0, seconds),))
+
     def check_spans(self, seconds: float) -> None:
         """Refuse a table whose times do not fit a video whose last frame is at `seconds`."""
         for span in self.spans or ():
@@ -92,6 +98,12 @@ class Clip:
     def __str__(self) -> str:
         trimmed = self.start > 0 or self.end < math.inf
         return f"{self.path} from {self.start:g} s" if trimmed else str(self.path)
+
+
+def digests(clips: Iterable[Clip]) -> tuple[str, ...]:
+    """For a model's card, which has no room for more than `MOST_DIGESTS`."""
+    found = {digest for clip in set(clips) if (digest := clip.digest())}
+    return tuple(sorted(found)[:MOST_DIGESTS])
 
 
 def read_each(

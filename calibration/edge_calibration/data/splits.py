@@ -32,6 +32,12 @@ def with_drawn_test(clips: Sequence[Clip], digests: Collection[str]) -> list[Cli
     return [replace(clip, split="test") if clip.digest() in drawn else clip for clip in clips]
 
 
+def learnt_clips(clips: Sequence[Clip], digests: Collection[str]) -> set[Clip]:
+    """Those of `clips` that a model's card lists as learnt from."""
+    learnt = set(digests)
+    return {clip for clip in clips if learnt and clip.digest() in learnt}
+
+
 def audience(learnt_from: Sequence[Clip], scored_on: Sequence[Clip]) -> str:
     """Whom a score is for: "new people" only if every clip names a person and none is in both."""
     seen, scored = ({clip.person for clip in clips} for clips in (learnt_from, scored_on))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from edge_calibration.metrics.intervals import binomial_interval
+
 
 @dataclass(frozen=True)
 class ClipScore:
@@ -15,6 +17,8 @@ class ClipScore:
     recall: dict[str, float]
     confusion: dict[str, dict[str, int]]
     """For each true label, how often each answer was given."""
+    accuracy_interval: tuple[float, float]
+    """The exact 95% interval."""
 
 
 def score_clips(truths: Sequence[str], answers: Sequence[str]) -> ClipScore:
@@ -23,5 +27,6 @@ def score_clips(truths: Sequence[str], answers: Sequence[str]) -> ClipScore:
     for (truth, answer), count in sorted(pairs.items()):
         confusion.setdefault(truth, {})[answer] = count
     recall = {label: pairs[label, label] / counts[label] for label in confusion}
-    accuracy = sum(pairs[label, label] for label in counts) / len(truths)
-    return ClipScore(len(truths), accuracy, fmean(recall.values()), recall, confusion)
+    right, clips = sum(pairs[label, label] for label in counts), len(truths)
+    interval = binomial_interval(right, clips)
+    return ClipScore(clips, right / clips, fmean(recall.values()), recall, confusion, interval)

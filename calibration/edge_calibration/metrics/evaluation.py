@@ -7,14 +7,16 @@ from pathlib import Path
 
 from edge_calibration.data.clips import Clip, read_each
 from edge_calibration.data.dataset import load_dataset
-from edge_calibration.data.splits import audience, with_drawn_test
+from edge_calibration.data.splits import audience, learnt_clips, with_drawn_test
 from edge_calibration.metrics.clip_scores import ClipScore, score_clips
 from edge_calibration.metrics.event_scores import EventScore, score_events, threshold_sweep
-from edge_calibration.metrics.replay import replay_clips
+from edge_calibration.metrics.replay import Replay, replay_clips
+from edge_calibration.metrics.take_scores import TakeScore, outcomes_of, score_takes
 from edge_calibration.text_table import first_few
 from edge_runtime.model.card import NONE, ModelCard
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.recognition.classifier import classify
+from edge_runtime.settings import Settings
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.native_logs import native_logs_hidden
 
@@ -31,6 +33,10 @@ class Evaluation:
     """A message for each recording that has no label or could not be read."""
     unknown_labels: list[str]
     """The data set's labels that the model lacks. They count as wrong."""
+    seen_clips: int
+    """How many of the scored clips the model learnt from. An older model file does not say."""
+    unseen_takes: TakeScore | None
+    """The events of the takes that it did not learn from, if there are any."""
 
 
 def evaluate(
@@ -57,7 +63,9 @@ def evaluate(
     divided = with_drawn_test(listed, card.test_clips)
     with error_context(data):
         split, clips = _choose_split(divided, split)
+    seen = learnt_clips(clips, card.learnt_clips)
     score: ClipScore | EventScore
+    replays: list[Replay] = []
     if events or plot or any(clip.spans is not None for clip in clips):
         unknown = unknown_labels(clips, (NONE, *card.labels))
         replays, unreadable = replay_clips(opened, clips)
@@ -70,10 +78,15 @@ def evaluate(
         unknown = unknown_labels(clips, card.labels)
         answers, unreadable = read_each(clips, lambda clip: classify(opened, clip.recording)[0])
         score = score_clips([clip.label for clip, _ in answers], [label for _, label in answers])
+        if isinstance(card.settings, Settings):
+            fresh = [clip for clip, _ in answers if clip.takes(1) and clip not in seen]
+            replays = replay_clips(opened, fresh)[0] if fresh else []
     if unknown:
         log.warning("%s Labels that it lacks count as wrong.", unknown_labels_text(unknown, card))
     drawn = _describe_drawn_split(divided) if divided != listed else None
-    return Evaluation(score, split, drawn, unlabelled + unreadable, list(unknown))
+    outcomes = outcomes_of([one for one in replays if one.clip not in seen], card)
+    takes = score_takes(outcomes) if outcomes else None
+    return Evaluation(score, split, drawn, unlabelled + unreadable, list(unknown), len(seen), takes)
 
 
 def unknown_labels(clips: Sequence[Clip], known: Collection[str]) -> dict[str, Clip]:

@@ -1,6 +1,5 @@
 """How well events match the gestures that are known to be in a recording."""
 
-import math
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edge_calibration.data.clips import Span
+from edge_calibration.metrics.intervals import poisson_interval
 from edge_calibration.metrics.replay import Replay
 from edge_runtime.model.card import ModelCard
 from edge_runtime.recognition.spotter import Event
@@ -131,17 +131,3 @@ def edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
         row = np.r_[number, np.minimum(row[1:] + 1, row[:-1] + (names != label))]
         row = np.minimum.accumulate(row - steps) + steps
     return int(row[-1])
-
-
-def poisson_interval(count: int) -> tuple[float, float]:
-    """The means that leave 2.5% of the chance beyond `count`, on each side."""
-
-    def mean_at_which(at_most: int, chance: float) -> float:
-        low, high = 0.0, 2.0 * count + 10
-        for _ in range(40):
-            mean = (low + high) / 2
-            logs = (k * math.log(mean) - mean - math.lgamma(k + 1) for k in range(at_most + 1))
-            low, high = (mean, high) if sum(map(math.exp, logs)) > chance else (low, mean)
-        return low
-
-    return mean_at_which(count - 1, 0.975), mean_at_which(count, 0.025)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from edge_calibration.data.clips import Clip, Span, read_each
-from edge_runtime.model.card import NONE, ModelCard
+from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.sliding_window import SlidingWindow
 from edge_runtime.recognition.spotter import Event, Prediction, Spotter
@@ -18,6 +18,7 @@ class Replay:
     spans: tuple[Span, ...]
     predictions: list[tuple[float, list[Prediction]]]
     name: str = ""
+    clip: Clip | None = None
 
     def events(self, card: ModelCard) -> list[Event]:
         spotter = Spotter(card)
@@ -34,17 +35,13 @@ def replay(model: Model, frames: Iterable[TimedFrame], spans: Sequence[Span]) ->
 
 
 def replay_clips(model: Model, clips: Sequence[Clip]) -> tuple[list[Replay], list[str]]:
-    """A replay of each readable clip, and a message for each of the others.
-
-    A trimmed clip is one gesture from its first frame to its last.
-    """
+    """A replay of each readable clip, and a message for each of the others."""
 
     def play(clip: Clip) -> Replay:
         played = replay(model, clip.frames(), ())
         if not played.seconds:
             raise GestureError("it has one frame or none. Check its start and end.")
-        whole = () if clip.label == NONE else (Span(clip.label, 0, played.seconds),)
-        return replace(played, spans=clip.spans or whole, name=str(clip))
+        return replace(played, spans=clip.takes(played.seconds), name=str(clip), clip=clip)
 
     model.card.require_live()
     results, problems = read_each(clips, play)

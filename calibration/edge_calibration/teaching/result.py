@@ -2,46 +2,33 @@
 
 from dataclasses import dataclass
 
+from edge_calibration.metrics.take_scores import GestureScore, Outcome, TakeScore
 
-@dataclass(frozen=True)
-class GestureScore:
-    takes: int
-    right: int
-    """The takes that gave exactly the right event while they were held out."""
-    needs_more_takes: bool
-
-
-@dataclass(frozen=True)
-class Miss:
-    """A take that did not give exactly the right event while it was held out."""
-
-    path: str
-    gesture: str
-    fired: list[str]
+__all__ = ["Collision", "GestureScore", "Outcome", "TeachResult"]
 
 
 @dataclass(frozen=True)
 class Collision:
-    """A take on which a bundled gesture fires."""
+    """A take on which another, bundled gesture fires."""
 
     path: str
     gesture: str
     bundled: str
+    start: float = 0.0
+    """Where the take begins in its file, in seconds."""
 
 
 @dataclass(frozen=True)
-class TeachResult:
-    gestures: dict[str, GestureScore]
-    takes: int
-    right: int
-    interval: tuple[float, float]
-    """The 95% interval of the share of fresh takes that will give exactly the right event."""
+class TeachResult(TakeScore):
+    """Each recording is scored by a head that has not learnt from it."""
+
     audience: str
     """Whom the score is for: "known people" or "new people"."""
     false_events: int
-    """Those in the recordings of `none`, while they were held out."""
+    """Those in the recordings of `none`, and between the takes of annotated videos."""
     none_minutes: float
-    missed: list[Miss]
+    missed: list[Outcome]
+    """The takes that did not give exactly the right event."""
     collisions: list[Collision]
     advice: list[str]
     skipped: list[str]

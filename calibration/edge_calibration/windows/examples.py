@@ -21,6 +21,10 @@ from edge_runtime.support.arrays import Inputs
 # In seconds after a gesture's end in a stream. Between these ranges either answer will do.
 TOO_EARLY, DUE, TOO_LATE = -0.08, (0.12, 0.55), 0.8
 
+SHORTEST_WINDOW, LONGEST_WINDOW = 1.0, 10.0
+MOTION_FLOOR = 0.016
+"""Fainter motion is too vague to tell from a command, unless the gestures are faint too."""
+
 WHOLE_SHARE = 0.75
 """How many of a trimmed clip's windows hold the whole gesture."""
 
@@ -60,6 +64,13 @@ class Example:
     def key(self) -> object:
         return self.source.key, self.label, self.span
 
+    @property
+    def seconds(self) -> float:
+        """How long its gesture takes."""
+        if self.span:
+            return self.span.end - self.span.start
+        return self.moved.time_at(0.98) - self.moved.time_at(0.02)
+
     def inputs(self, settings: Settings) -> Inputs:
         return mosaics(self.plain_window(settings.window_seconds), settings)
 
@@ -81,7 +92,7 @@ class Example:
             end = (
                 self._near_span(window_seconds, random) if self.span else self._while_moving(random)
             )
-            return _window_of_stream(spans, end - window_seconds * random.uniform(0.85, 1.15), end)
+            return window_of_stream(spans, end - window_seconds * random.uniform(0.85, 1.15), end)
         if self.label == NONE and (
             self.source.seconds > 2 * window_seconds or random.random() < 0.5
         ):
@@ -130,7 +141,19 @@ def examples_of(sources: Sequence[CachedClip]) -> list[Example]:
     return examples
 
 
-def _window_of_stream(spans: Sequence[Span], start: float, end: float) -> LabelledWindow:
+def window_seconds_for(lengths: Sequence[float]) -> float:
+    """Long enough for nine gestures in ten, and the moment that it takes to see them end."""
+    return round(
+        float(np.clip(np.quantile(lengths, 0.9) + 0.4, SHORTEST_WINDOW, LONGEST_WINDOW)), 1
+    )
+
+
+def least_motion_for(totals: Sequence[float], floor: float) -> float:
+    """A card's `least_motion`, which lets in gestures with these totals of `Activity`."""
+    return min(float(np.quantile(totals, 0.02)) / 2, floor)
+
+
+def window_of_stream(spans: Sequence[Span], start: float, end: float) -> LabelledWindow:
     seen = [span for span in spans if span.start < end and span.end > start]
     if not seen:
         return LabelledWindow(start, end, NONE, False)

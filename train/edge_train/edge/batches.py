@@ -42,7 +42,7 @@ class Batches:
         self._rendered = round(size * mix.share) if mix else 0
         self._negatives = NEGATIVES if plan.negatives else 0
         self._recorded = size - self._rendered - self._negatives
-        self._pool = mix and RenderedPool(mix, plan.settings, plan.seed)
+        self.pool = mix and RenderedPool(mix, plan.settings, plan.seed)
         self._stages = [
             (examples, balanced_chances(examples, plan.settings.window_seconds))
             for examples in (plan.train, plan.train + plan.validation)
@@ -57,8 +57,8 @@ class Batches:
         for k in random.choice(len(plan.negatives), self._negatives):
             window, labelled = cut(plan.negatives[k])
             taught.append((window, labelled._replace(label=None)))
-        if self._pool:
-            taught += [cut(one) for one in self._pool.draw(self._rendered, step, random)]
+        if self.pool:
+            taught += [cut(one) for one in self.pool.draw(self._rendered, step, random)]
 
         targets = np.zeros((len(taught), len(plan.labels) + 2), np.float32)
         for (_, labelled), target in zip(taught, targets, strict=True):

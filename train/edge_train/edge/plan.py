@@ -9,10 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from edge_calibration.data.dataset import Clip, respelt
-from edge_calibration.windows.examples import Example, examples_of
+from edge_calibration.windows.examples import Example, examples_of, window_seconds_for
 from edge_runtime.model.card import NONE
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.settings import Settings
@@ -28,7 +26,6 @@ log = logging.getLogger(__name__)
 EdgePlan = TrainingPlan[Settings, Example]
 
 _PROBED_CLIPS, _PROBED_FRAMES = 15, 12
-SHORTEST_WINDOW, LONGEST_WINDOW = 1.0, 10.0
 
 
 def make_plan(
@@ -83,7 +80,8 @@ def make_plan(
         settings, hyperparameters, labels, train, validation, test, borrowed, drawn, skipped, seed
     )
     if not keep_bundled and "window_seconds" not in changes:
-        settings = replace(settings, window_seconds=window_seconds(plan.learnt))
+        lengths = [one.seconds for one in plan.learnt if one.label != NONE]
+        settings = replace(settings, window_seconds=window_seconds_for(lengths))
     return replace(plan, settings=settings, steps=steps or hyperparameters.steps(len(plan.learnt)))
 
 
@@ -97,17 +95,3 @@ def analysis_rate(clips: Sequence[Clip], most: float) -> float:
             if len(times) > 1:
                 rates.append((len(times) - 1) / times[-1])
     return float(min(max(round(statistics.median(rates or [most])), 1), most))
-
-
-def window_seconds(examples: Sequence[Example]) -> float:
-    """Long enough for nine gestures in ten, and the moment that it takes to see them end."""
-    lengths = [
-        one.span.end - one.span.start
-        if one.span
-        else one.moved.time_at(0.98) - one.moved.time_at(0.02)
-        for one in examples
-        if one.label != NONE
-    ]
-    return round(
-        float(np.clip(np.quantile(lengths, 0.9) + 0.4, SHORTEST_WINDOW, LONGEST_WINDOW)), 1
-    )

@@ -1,5 +1,6 @@
 """Examples that are rendered as training goes, so that it never runs out and needs no disk."""
 
+from collections.abc import Container
 from functools import partial
 
 import numpy as np
@@ -34,16 +35,28 @@ class RenderedPool:
         self._mix = mix
         self._takes: dict[int, list[Example]] = {}
         self._render = partial(rendered_examples, mix.recipe, settings, seed)
+        self.left_out: Container[Example] = ()
+        """Takes with no gesture that are never drawn."""
+        self._wanted: dict[int, bool] = {}
+
+    def first_takes(self) -> list[Example]:
+        return [self._take(number)[0] for number in range(FIRST_TAKES)]
 
     def draw(self, count: int, step: int, random: np.random.Generator) -> list[Example]:
         newest = FIRST_TAKES + int(step * self._mix.takes_per_step)
         oldest = max(newest - self._mix.kept, 0)
         self._takes = {number: take for number, take in self._takes.items() if number >= oldest}
-        examples = []
-        for number in random.integers(oldest, newest, count).tolist():
-            if number not in self._takes:
-                self._takes[number] = self._render(number)
-            rest, *gestures = self._takes[number]
-            near = gestures and random.random() < NEAR_GESTURE_SHARE
-            examples.append(gestures[random.integers(len(gestures))] if near else rest)
+        examples: list[Example] = []
+        while len(examples) < count:
+            rest, *gestures = self._take(number := int(random.integers(oldest, newest)))
+            if number not in self._wanted:
+                self._wanted[number] = bool(gestures) or rest not in self.left_out
+            if self._wanted[number]:
+                near = gestures and random.random() < NEAR_GESTURE_SHARE
+                examples.append(gestures[random.integers(len(gestures))] if near else rest)
         return examples
+
+    def _take(self, number: int) -> list[Example]:
+        if number not in self._takes:
+            self._takes[number] = self._render(number)
+        return self._takes[number]

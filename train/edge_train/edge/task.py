@@ -1,23 +1,28 @@
 """How the `edge` preset learns: its loss, its optimiser and its model's card."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
 import numpy as np
 from keras import ops
 
-from edge_calibration.windows.examples import Example
+from edge_calibration.metrics.take_scores import Outcome
+from edge_calibration.windows.examples import Example, least_motion_for
 from edge_runtime.features import mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
 from edge_runtime.support.arrays import Floats, Inputs
 from edge_train.backend import training_precision
 from edge_train.edge.batches import Batch, Batches
+from edge_train.edge.events import played
 from edge_train.edge.plan import EdgePlan
 from edge_train.edge.rendered import RenderedPool
+from edge_train.edge.resemblance import LookAlikes
 from edge_train.edge.weights import start_from
 from edge_train.hyperparameters import STARTER
 from edge_train.networks.edge import build_network
+from edge_train.plan import Labelled
 from edge_train.synthetic.recipes import COMMANDS
 from edge_train.task import TrainingTask, outputs_for
 
@@ -48,6 +53,10 @@ class EdgeTask(TrainingTask):
             start_from(chosen.initial_weights, self.training_model, plan.labels)
         self._batches = Batches(plan)
         self._teacher = Teacher(plan) if chosen.soft_targets else None
+        added = [one for one in plan.train if one.label not in COMMANDS.labels()]
+        if self._teacher and added and (pool := self._batches.pool):
+            # The bundled model would teach silence for a rendered likeness of a new gesture.
+            pool.left_out = LookAlikes(added, pool.first_takes(), plan.settings)
 
     def batch(self, step: int) -> tuple[dict[str, Floats], Floats]:
         batch = self._batches.at(step)
@@ -71,11 +80,14 @@ class EdgeTask(TrainingTask):
             windows.append(mosaics(example.source.features().window(start, end), plan.settings))
         return examples, windows
 
+    def outcomes(self, examples: Sequence[Labelled]) -> list[Outcome]:
+        return played(self.network, self.card(), [one.clip for one in examples])
+
     def card(self) -> ModelCard:
         plan, seconds = self.plan, self.plan.settings.window_seconds
         gestures = [one for one in plan.train + plan.validation if one.label != NONE]
         totals = [activity(one.plain_window(seconds)).total for one in gestures]
-        least_motion = min(float(np.quantile(totals, 0.02)) / 2, plan.hyperparameters.motion_floor)
+        least_motion = least_motion_for(totals, plan.hyperparameters.motion_floor)
         return ModelCard(plan.labels, plan.settings, even_thresholds(plan.labels), least_motion)
 
 

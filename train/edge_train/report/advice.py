@@ -7,21 +7,32 @@ import numpy as np
 
 from edge_calibration.data.splits import FEWEST_PEOPLE
 from edge_calibration.metrics.clip_scores import ClipScore
+from edge_calibration.metrics.take_scores import (
+    ENOUGH_TAKES,
+    GOOD_SHARE,
+    TakeScore,
+    more_takes_advice,
+)
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
 from edge_train.plan import AnyPlan
 
-ENOUGH_TAKES, GOOD_RECALL = 10, 0.8
 MOST_OF_A_KIND = 8
 
 
-def advise(plan: AnyPlan, validation: ClipScore, audience: str, early_outputs: Floats) -> list[str]:
+def advise(
+    plan: AnyPlan,
+    validation: ClipScore,
+    audience: str,
+    early_outputs: Floats,
+    events: TakeScore | None = None,
+) -> list[str]:
     """Test clips have no part in it, so that following the advice does not tune on them."""
     return [
         *_mislabelled(plan, early_outputs),
         *_confused(validation),
-        *_too_few(plan, validation),
+        *_too_few(plan, validation, events),
         *_audience(plan, audience),
     ]
 
@@ -54,14 +65,17 @@ def _confused(score: ClipScore) -> Iterator[str]:
             )
 
 
-def _too_few(plan: AnyPlan, score: ClipScore) -> Iterator[str]:
+def _too_few(plan: AnyPlan, score: ClipScore, events: TakeScore | None) -> Iterator[str]:
     examples = [one for one in plan.train + plan.validation if one.label != NONE]
     everyone = {one.clip.person for one in examples}
-    for label, takes in sorted(Counter(one.label for one in examples).items()):
+    recorded = Counter(one.label for one in examples)
+    weak = {name for name, one in events.gestures.items() if one.needs_more_takes} if events else ()
+    yield from more_takes_advice(events, recorded) if events else ()
+    for label, takes in sorted(recorded.items()):
         people = len({one.clip.person for one in examples if one.label == label})
-        if takes < ENOUGH_TAKES:
+        if takes < ENOUGH_TAKES and label not in weak:
             yield f"{label} has {takes} takes. Record at least {ENOUGH_TAKES - takes} more."
-        elif score.recall.get(label, 1) < GOOD_RECALL:
+        elif not events and score.recall.get(label, 1) < GOOD_SHARE:
             yield f"{label} was recognised {score.recall[label]:.0%} of the time. Record more."
         if people < min(FEWEST_PEOPLE, len(everyone)):
             yield f"Only {people} of the {len(everyone)} people made {label}. Record the others."

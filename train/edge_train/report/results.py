@@ -7,6 +7,7 @@ import numpy as np
 
 from edge_calibration.data.splits import audience
 from edge_calibration.metrics.clip_scores import ClipScore, score_clips
+from edge_calibration.metrics.take_scores import Outcome, score_takes
 from edge_runtime.support.arrays import Floats
 from edge_train.loop import History
 from edge_train.plan import AnyPlan, Labelled
@@ -21,6 +22,7 @@ class Result:
     learnt_from: Sequence[Labelled]
     examples: Sequence[Labelled]
     probabilities: Floats
+    outcomes: Sequence[Outcome] = ()
 
     def answers(self) -> list[str]:
         return [self.plan.labels[k] for k in self.probabilities.argmax(axis=1)]
@@ -43,9 +45,9 @@ class Result:
         return f"split {shares} by {'person' if self.audience() == 'new people' else 'clip'}"
 
     def summary(self) -> Score:
-        score = self.score()
+        score, events = self.score(), score_takes(self.outcomes) if self.outcomes else None
         return Score(
-            score.clips, score.accuracy, score.mean_recall, self.audience(), self.division()
+            score.clips, score.accuracy, score.mean_recall, self.audience(), self.division(), events
         )
 
     def __str__(self) -> str:
@@ -55,7 +57,10 @@ class Result:
 def results_of(task: TrainingTask, history: History) -> list[Result]:
     """The validation result, from when its clips were last unseen, and then any test result."""
     plan, unseen = task.plan, np.array(history.validation_outputs, np.float32)
-    results = [Result(plan, "validation", plan.train, plan.validation, unseen)]
-    if plan.test:
-        results.append(Result(plan, "test", plan.learnt, plan.test, task.probabilities(plan.test)))
+    outcomes = [Outcome(**fields) for fields in history.validation_outcomes]
+    results = [Result(plan, "validation", plan.train, plan.validation, unseen, outcomes)]
+    if test := plan.test:
+        results.append(
+            Result(plan, "test", plan.learnt, test, task.probabilities(test), task.outcomes(test))
+        )
     return results

@@ -8,6 +8,8 @@ from dataclasses import asdict, replace
 import keras
 import numpy as np
 
+from edge_calibration.data.clips import digests
+from edge_calibration.metrics.take_scores import UNSEEN_GESTURE, refusal
 from edge_calibration.run_folder import RunFolder
 from edge_runtime.support.arrays import Inputs
 from edge_runtime.support.files import atomic_path, write_whole
@@ -20,6 +22,8 @@ from edge_train.report.summary import TrainingResult
 from edge_train.task import TrainingTask, outputs_for
 
 MOST_REFERENCE_BYTES = 500_000_000
+OWN_TAKES = 100
+"""How many of its own takes a network is tried on."""
 
 
 def write_run(
@@ -36,7 +40,11 @@ def write_run(
     task.samples(checked, [one.inputs(plan.settings) for one in checked]).save(run.reference_file)
     task.samples(*task.calibration()).save(run.calibration_file)
     early = np.array(history.early_outputs, np.float32)
-    advice = advise(plan, results[0].score(), results[0].audience(), early)
+    refused = _refusal(task)
+    held_out = scores["validation"]
+    advice = advise(plan, results[0].score(), held_out.audience, early, held_out.events)
+    # A network that has learnt nothing disputes every label, which would mislead.
+    advice = [f"It is refused, since {refused}"] if refused else advice
     facts = {
         "device": device_name(),
         "parameters": network.count_params(),
@@ -47,9 +55,11 @@ def write_run(
         "reference": "test" if plan.test else "training" if plan.learn_validation else "validation",
         "scores": {split: asdict(score) for split, score in scores.items()},
         "advice": advice,
+        "refusal": refused,
         "skipped": skipped,
     }
-    card = replace(task.card(), test_clips=plan.drawn_test_clips())
+    learnt = digests(one.clip for one in plan.learnt)
+    card = replace(task.card(), test_clips=plan.drawn_test_clips(), learnt_clips=learnt)
     write_whole(run.summary_file, card.to_json(**facts).encode())
     write_whole(
         run.report_file, render_report(plan, history, results, facts).encode(), private=True
@@ -57,7 +67,18 @@ def write_run(
     with atomic_path(run.network) as draft:
         network.save(draft)
     run.checkpoint_file.unlink(missing_ok=True)
-    return TrainingResult(run.path, run.report_file, plan.labels, scores, advice, skipped)
+    return TrainingResult(run.path, run.report_file, plan.labels, scores, advice, skipped, refused)
+
+
+def _refusal(task: TrainingTask) -> str | None:
+    plan = task.plan
+    if not plan.steps:
+        return None
+    usual = plan.hyperparameters.steps(len(plan.learnt))
+    own = task.outcomes(plan.learnt[:: 1 + len(plan.learnt) // OWN_TAKES])
+    if plan.steps < usual:
+        return refusal(own, f"{plan.steps} steps were too few. Leave out --steps, to take {usual}.")
+    return refusal(own, UNSEEN_GESTURE)
 
 
 def _latency_ms(network: keras.Model, inputs: Inputs) -> float:

@@ -1,0 +1,75 @@
+"""A head and its base as one model: its card, its scores, and its file.
+
+The bundled gestures keep their scores, and the new ones share whatever probability is left.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from edge_calibration.data.clips import digests
+from edge_calibration.metrics.replay import Replay
+from edge_calibration.teaching.head import Head
+from edge_calibration.teaching.recordings import Described
+from edge_calibration.teaching.trunk import FAINTEST_MOTION, Base
+from edge_calibration.windows.examples import MOTION_FLOOR, least_motion_for
+from edge_runtime.model.card import NONE, ModelCard, even_thresholds
+from edge_runtime.model.file import with_card
+from edge_runtime.settings import Settings
+from edge_runtime.support.arrays import Doubles, Floats
+
+DOUBT = 0.05
+"""`classify` answers `none` if no gesture scores about this much."""
+
+
+@dataclass(frozen=True)
+class TaughtModel:
+    base: Base
+    gestures: tuple[str, ...]
+    """Those of the head."""
+    card: ModelCard
+
+    @classmethod
+    def of(cls, base: Base, settings: Settings, recordings: Sequence[Described]) -> "TaughtModel":
+        gestures = tuple(sorted({span.label for one in recordings for span in one.spans}))
+        labels = tuple(sorted({NONE, *gestures, *base.kept.labels}))
+        floor = base.kept.least_motion if base.bundled else MOTION_FLOOR
+        least = least_motion_for([total for one in recordings for total in one.motion], floor)
+        card = ModelCard(
+            labels,
+            settings,
+            even_thresholds(labels) | base.kept.thresholds,
+            max(least, FAINTEST_MOTION),
+            learnt_clips=digests(one.clip for one in recordings),
+        )
+        return cls(base, gestures, card)
+
+    def replay(self, recording: Described, head_scores: Floats) -> Replay:
+        """What `run` would make of a recording, if the head gave these scores."""
+        kept = recording.bundled_scores
+        new = head_scores * (1 - kept.sum(axis=1, keepdims=True))
+        predictions = recording.live.predictions(
+            np.hstack([new, kept]) @ self._placement(), self.card.least_motion
+        )
+        clip = recording.clip
+        return Replay(recording.seconds, recording.spans, predictions, str(clip), clip)
+
+    def file(self, head: Head) -> bytes:
+        graph, features, kept = self.base.graph()
+        scores = head.add_to(graph, features)
+        if kept is not None:
+            left = graph.dense(kept, -np.ones((len(self.base.kept.thresholds), 1)), 1.0)
+            scores = graph.joined(graph.multiplied(scores, left), kept)
+        # A score is a label's probability times "ended", so any "ended" above their sum will do.
+        placement, none = self._placement(), np.array(self.card.labels) == NONE
+        total = np.ones((len(placement), 1))
+        ended = graph.dense(scores, total / (1 + DOUBT), DOUBT / (1 + DOUBT))
+        shown = graph.dense(graph.divided(scores, ended), placement - total * none, none)
+        outputs = graph.quantised(graph.joined(shown, ended), 1 / 255, -128)
+        return with_card(graph.serialised(outputs), self.card)
+
+    def _placement(self) -> Doubles:
+        """Takes the new scores and the bundled ones to the labels, which the two may share."""
+        names = [*self.gestures, *self.base.kept.thresholds]
+        return np.eye(len(self.card.labels))[[self.card.labels.index(name) for name in names]]
