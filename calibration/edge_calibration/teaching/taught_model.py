@@ -12,7 +12,7 @@ from edge_calibration.data.clips import digests
 from edge_calibration.metrics.replay import Replay
 from edge_calibration.teaching.head import Head
 from edge_calibration.teaching.recordings import Described
-from edge_calibration.teaching.trunk import FAINTEST_MOTION, Base
+from edge_calibration.teaching.trunk import FAINTEST_MOTION, Bank, Base, Features
 from edge_calibration.windows.examples import MOTION_FLOOR, least_motion_for
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
 from edge_runtime.model.file import with_card
@@ -44,6 +44,11 @@ class TaughtModel:
             learnt_clips=digests(one.clip for one in recordings),
         )
         return cls(base, gestures, card)
+
+    def bank(self) -> Features:
+        """The rendered windows on which the head must stay quiet."""
+        bank, quiet = Bank.load(), {NONE, *self.base.kept.labels} - set(self.gestures)
+        return bank.features[np.isin(bank.labels, list(quiet))]
 
     def replay(self, recording: Described, head_scores: Floats) -> Replay:
         """What `run` would make of a recording, if the head gave these scores."""

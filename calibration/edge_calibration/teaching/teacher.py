@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from edge_calibration.data.clips import Clip
 from edge_calibration.data.dataset import load_dataset
@@ -19,10 +20,11 @@ from edge_calibration.teaching.recordings import Described, choose_window, descr
 from edge_calibration.teaching.result import Collision, TeachResult
 from edge_calibration.teaching.taught_model import TaughtModel
 from edge_calibration.teaching.training_set import TrainingSet
-from edge_calibration.teaching.trunk import Bank, Base
+from edge_calibration.teaching.trunk import Base
 from edge_calibration.windows.cache import trim
 from edge_runtime.model.card import NONE
 from edge_runtime.model.file import BUNDLED_MODEL
+from edge_runtime.support.arrays import Indices
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.files import write_whole
 
@@ -74,23 +76,18 @@ def teach(
     report("Learning the gestures.", READING_SHARE)
     model = TaughtModel.of(base, settings, recordings)
     folds, audience = assign_folds(recordings)
-    bank = Bank.load()
-    quiet = np.isin(bank.labels, list({NONE, *base.kept.labels} - set(model.gestures)))
-    training = TrainingSet(
-        recordings, folds, model.gestures, bank.features[quiet], settings.window_seconds
-    )
-    head = training.fit()
-    report("Scoring each take without learning from it.", (1 + READING_SHARE) / 2)
-    held_out = {fold: training.fit(fold) for fold in np.unique(np.concatenate(folds)).tolist()}
-    seen, unseen = [], []
-    for one, its_folds in zip(recordings, folds, strict=True):
-        likenesses, window_folds = training.likenesses(one.live_features), its_folds[parts_of(one)]
-        scores = head.scores(likenesses)
-        seen.append(model.replay(one, scores))
-        for fold in set(window_folds.tolist()):
-            rows = window_folds == fold
-            scores[rows] = held_out[fold].scores(likenesses[rows])
-        unseen.append(model.replay(one, scores))
+    # BLAS's threads spin as they wait for each other, which is ten times slower on a busy device.
+    with threadpool_limits(1, "blas"):
+        training = TrainingSet(
+            recordings, folds, model.gestures, model.bank(), settings.window_seconds
+        )
+        head = training.fit()
+        seen = [
+            model.replay(one, head.scores(training.likenesses(one.live_features)))
+            for one in recordings
+        ]
+        report("Scoring each take without learning from it.", (1 + READING_SHARE) / 2)
+        unseen = _cross_validated(model, training, recordings, folds)
 
     result = _result(model, recordings, unseen, audience, unlabelled + unreadable)
     if cause := refusal(outcomes_of(seen, model.card), UNSEEN_GESTURE):
@@ -121,6 +118,24 @@ def _check_takes(clips: Sequence[Clip]) -> None:
                 f"{label} has one usable take ({clip}). Record at least two, and about ten for "
                 "good results."
             )
+
+
+def _cross_validated(
+    model: TaughtModel,
+    training: TrainingSet,
+    recordings: Sequence[Described],
+    folds: Sequence[Indices],
+) -> list[Replay]:
+    """Each window is scored by the head that has not learnt from its fold."""
+    heads = {fold: training.fit(fold) for fold in set(np.concatenate(folds).tolist())}
+    replays = []
+    for one, its_folds in zip(recordings, folds, strict=True):
+        likenesses, window_folds = training.likenesses(one.live_features), its_folds[parts_of(one)]
+        scores = np.zeros((len(likenesses), len(model.gestures)), np.float32)
+        for fold, head in heads.items():
+            scores[window_folds == fold] = head.scores(likenesses[window_folds == fold])
+        replays.append(model.replay(one, scores))
+    return replays
 
 
 def _result(

@@ -80,8 +80,11 @@ class Base:
 
     def probe(self) -> bytes:
         """A network whose output is the features, followed by the bundled gestures' scores."""
+        if not self.bundled:
+            return self.trunk
         graph, features, scores = self.graph()
-        return self.trunk if scores is None else graph.serialised(graph.joined(features, scores))
+        assert scores is not None
+        return graph.serialised(graph.joined(features, scores))
 
 
 def _moved_enough(graph: Graph, least_motion: float) -> int:
