@@ -24,7 +24,7 @@ CUT_SHARE, MOTIONLESS_SHARE = 0.06, 0.04
 class RenderedClip(Clip):
     """A labelled stream that is drawn when it is read."""
 
-    takes: tuple[Take, ...] = ()
+    takes: tuple[Take, ...] = field(default=(), compare=False)
     seed: tuple[int, ...] = ()
     landmarks: dict[float, Landmarks] = field(default_factory=dict, compare=False, repr=False)
     """Where the person is in each frame that has been drawn, by its time."""
