@@ -82,6 +82,7 @@ def state(studio: Studio) -> dict[str, Any]:
         ],
         "region": config.region,
         "masks": config.masks,
+        "settings": str(studio.settings.path),
         "run": studio.settings.path_if_there
         and shlex.join(["edge-gesture", "run", "--config", str(studio.settings.path)]),
         "unsaved": _unsaved(studio),

@@ -9,7 +9,7 @@ from pathlib import Path
 from edge_calibration.data.names import spellings
 from edge_calibration.record.names import checked_name
 from edge_calibration.studio.jobs import Job, Jobs
-from edge_calibration.studio.models import delete_model, next_model_path, write_report
+from edge_calibration.studio.models import delete_model, for_page, next_model_path, write_report
 from edge_calibration.studio.recording import Session
 from edge_calibration.studio.service import StudioService
 from edge_calibration.studio.settings_file import SettingsFile
@@ -111,10 +111,8 @@ class Studio:
             if not (result := teach_apart(self.takes.folder, model, keep_bundled, job)):
                 delete_model(model)
                 return "Stopped. The model has not changed."
-            ids = {str(clip.path.absolute()): take for take, clip in takes.items()}
-            for listed in (*result["missed"], *result["collisions"]):
-                listed["take"] = ids.get(listed["path"])
-            write_report(model, result | {"keep_bundled": keep_bundled, "taught_from": [*takes]})
+            report = for_page(result, self.takes.folder, takes)
+            write_report(model, report | {"keep_bundled": keep_bundled})
             self.tuning.use_model(model, result["gestures"])
         except GestureError:
             delete_model(model)

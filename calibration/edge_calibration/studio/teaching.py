@@ -8,11 +8,16 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import edge_calibration
+from edge_calibration.data.dataset import find_clips, name_key
 from edge_calibration.studio.jobs import Job
+from edge_calibration.studio.models import without_folder
+from edge_runtime.model.card import NONE
 from edge_runtime.support.errors import GestureError
 
 
@@ -50,8 +55,6 @@ def _end_on_stop(process: "subprocess.Popen[bytes]", job: Job) -> None:
 
 
 def _teach(data: str, out: str, keep_bundled: bool) -> None:
-    from edge_calibration import teach
-
     with os.fdopen(os.dup(1), "w", buffering=1) as pipe:
         os.dup2(2, 1)  # What a library prints must not be taken for ours.
 
@@ -59,13 +62,29 @@ def _teach(data: str, out: str, keep_bundled: bool) -> None:
             print(json.dumps(fields), file=pipe)
 
         try:
-            result = teach(
-                data, out, keep_bundled=keep_bundled, progress=lambda *step: say(progress=step)
-            )
+            say(result=_report(Path(data), Path(out), keep_bundled, lambda *to: say(progress=to)))
         except (GestureError, OSError) as error:
-            say(error=str(error))
-        else:
-            say(result=asdict(result))
+            say(error=without_folder(str(error), Path(data)))
+
+
+def _report(
+    data: Path, out: Path, keep_bundled: bool, progress: Callable[[str, float], None]
+) -> dict[str, Any]:
+    """With only the room to learn from, all that can change is the bundled model's thresholds."""
+    labels = {name_key(label) for clip in find_clips(data) for label in clip.labels()}
+    if not (keep_bundled and labels == {NONE}):
+        return asdict(
+            edge_calibration.teach(data, out, keep_bundled=keep_bundled, progress=progress)
+        )
+    progress("Playing the room to the bundled model.", 0.5)
+    tuned = edge_calibration.calibrate(data, out=out)
+    advice = (
+        "With no gesture of your own, it only set the bundled ones' thresholds. The false events "
+        f"in these recordings went from {tuned.score_before.false_events} to "
+        f"{tuned.score.false_events}."
+    )
+    nothing: dict[str, Any] = {"gestures": {}, "takes": 0, "missed": [], "collisions": []}
+    return nothing | {"advice": [advice], "skipped": tuned.skipped}
 
 
 if __name__ == "__main__":

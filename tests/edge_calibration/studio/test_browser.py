@@ -64,7 +64,6 @@ def test_from_an_empty_folder_to_a_taught_gesture_that_fires(tmp_path):
         press("Close")
 
         press("Teach", "link")
-        page.get_by_label("Keep the bundled gestures").uncheck()
         press("Teach")
         expect(page.locator(".score")).to_contain_text(re.compile(r"\d of 5"), **SLOW)
 

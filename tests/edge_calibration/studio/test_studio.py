@@ -232,6 +232,20 @@ def test_run_does_what_was_taught_and_the_way_back_outlasts_a_restart(tmp_path):
         assert studio.get("state")["model"] == state["model"]
 
 
+def test_from_the_room_alone_it_keeps_the_bundled_gestures(tmp_path):
+    video = film_of(tmp_path / "room.mp4", circles()[:2])
+    with Studio(tmp_path / "data", "--source", video) as studio:
+        bundled = [gesture["name"] for gesture in studio.get("state")["gestures"]]
+        studio.upload(video)
+        studio.post("import", gesture="none")
+        studio.finished()
+        studio.post("teach", keep_bundled=True)
+        assert not studio.finished()["error"]
+        state = studio.get("state")
+    assert [gesture["name"] for gesture in state["gestures"]] == bundled
+    assert (state["model"], state["untaught"]) == ("taught-1.tflite", False)
+
+
 def test_a_mistake_at_the_start_is_one_message(home, tmp_path):
     flags = "studio", "--source", SAMPLE, "--port"
     assert "in use" in refused(*flags, home.studio.port, "--data", tmp_path)

@@ -7,7 +7,7 @@ import { RecordTab } from "./record.js";
 import { Stage } from "./stage.js";
 import { TeachTab } from "./teach.js";
 import { TryTab } from "./try.js";
-import { html, Icon, render, useEffect, useRef, useState } from "./ui.js";
+import { html, Icon, render, sentence, useEffect, useRef, useState } from "./ui.js";
 
 const TABS = {
   camera: ["Camera", CameraTab],
@@ -102,7 +102,7 @@ function App() {
     </main>
     ${notice && html`
       <div class="notice ${notice.bad ? "bad" : ""}" role=${notice.bad ? "alert" : "status"}>
-        <p>${notice.text}</p>
+        <p>${sentence(notice.text)}</p>
         <button class="plain" aria-label="Dismiss" onClick=${() => setNotice()}><${Icon} name="close" /></button>
       </div>`}`;
 }

@@ -39,7 +39,7 @@ export function OutputsTab({ live, state, attempt }) {
   const titles = titled(outputs);
   return html`
     <${Card} title="Outputs" hint=${!outputs.length && `Events go only to the terminal. Add [mqtt], [[webhook]]
-      or [[command]] to the settings file, and start the studio again. This page cannot add one.`}>
+      or [[command]] to ${state.settings}, and start the studio again. This page cannot add one.`}>
       <ul>
         ${outputs.map(({ kind }, index) => {
           const trouble = live.troubles[index];

@@ -50,6 +50,10 @@ function Caption({ live, offline, drawing, attempt }) {
         <div class="progress" style=${{ width: percent(job.share) }} />
       </div>`;
   }
+  const [latest] = live.events;
+  if (latest?.age_seconds < FIRED_SECONDS && !(offline || camera.trouble || drawing)) {
+    return html`<div class="caption fired"><p><${Name} of=${latest.gesture} /></p></div>`;
+  }
   const dragging = drawing && `Drag over the part to ${drawing === "mask" ? "ignore" : "watch"}.`;
   const trouble = camera.trouble && `The camera: ${camera.trouble}`;
   return html`<div class="caption"><p>${offline ?? trouble ?? (dragging || sentence(live.why))}</p></div>`;
@@ -59,7 +63,6 @@ export function Stage(props) {
   const { live, state, offline, attempt, showsAreas, drawing, setDrawing } = props;
   const [aspect, setAspect] = useState(4 / 3);
   const { region, masks } = state;
-  const [latest] = live.events;
   const cue = !offline && live.job?.cue;
   const stale = offline || live.camera.trouble;
 
@@ -82,8 +85,6 @@ export function Stage(props) {
           <${Box} kind="moving" area=${mirrored(within(region ?? WHOLE, live.moving))} />`}
         ${drawing && html`<${Canvas} kind=${drawing} onDrawn=${save} />`}
         ${cue && html`<div class="cue ${cue === "Go" ? "go" : ""}" role="timer">${cue}</div>`}
-        ${!stale && !live.job?.running && latest?.age_seconds < FIRED_SECONDS && html`
-          <div class="fired" key=${latest.number}><${Name} of=${latest.gesture} /></div>`}
       </div>
       <${Caption} ...${props} />
     </section>`;

@@ -26,9 +26,11 @@ function Doubts({ report, ...shared }) {
 }
 
 function Score({ report }) {
+  const advice = [...report.advice, ...report.skipped].map((text) => html`<p class="callout">${text}</p>`);
+  if (!report.takes) return html`<${Card} title="The room">${advice}<//>`;
   const [low, high] = report.interval.map(percent);
   const quiet = report.none_minutes > 0
-    ? `It fired ${counted(report.false_events, "time")} in ${report.none_minutes.toFixed(1)} minutes of the room.`
+    ? `It fired ${counted(report.false_events, "time")} in ${report.none_minutes.toFixed(1)} minutes of ordinary activity.`
     : "";
   return html`
     <${Card} title="Score">
@@ -44,7 +46,7 @@ function Score({ report }) {
             <span class="count">${right} of ${takes}</span>
           </li>`)}
       </ul>
-      ${[...report.advice, ...report.skipped].map((advice) => html`<p class="callout">${advice}</p>`)}
+      ${advice}
       <a class="button" href="#try">Try it</a>
     <//>`;
 }
@@ -52,20 +54,22 @@ function Score({ report }) {
 export function TeachTab(shared) {
   const { live, state, busy, attempt } = shared;
   const { report, takes, untaught } = state;
-  const [keep, setKeep] = useState(report?.keep_bundled ?? true);
+  // Outputs that are already set up may depend on the bundled gestures.
+  const [keep, setKeep] = useState(report?.takes ? report.keep_bundled : state.outputs.length > 0);
   const labels = takes.map((take) => take.label).filter((label) => label !== NONE);
   const hint = labels.length
     ? `You have ${counted(labels.length, "take")} of ${counted(new Set(labels).size, "gesture")}. `
       + (untaught ? "The model is not up to date with them." : "The model is up to date.")
-    : "Record some takes of a gesture first.";
+    : "Record some takes of a gesture first. From the room alone, it can only make the bundled ones stricter.";
   return html`
     <${Card} title="Teach" hint=${hint}>
-      <label class="option">
-        <input type="checkbox" checked=${keep} onChange=${({ target }) => setKeep(target.checked)} />
-        <span>Keep the bundled gestures<small>The swipes and the wave go on working beside yours.</small></span>
-      </label>
+      ${labels.length > 0 && html`
+        <label class="option">
+          <input type="checkbox" checked=${keep} onChange=${({ target }) => setKeep(target.checked)} />
+          <span>Keep the bundled gestures<small>Yours must then be unlike a swipe or a wave.</small></span>
+        </label>`}
       <button class=${untaught ? "primary" : ""} disabled=${busy || !takes.length}
-        onClick=${() => attempt(() => post("teach", { keep_bundled: keep }))}>
+        onClick=${() => attempt(() => post("teach", { keep_bundled: keep || !labels.length }))}>
         ${busy && live.job.kind === "teach" ? `Teaching, ${percent(live.job.share)}` : "Teach"}
       </button>
     <//>
