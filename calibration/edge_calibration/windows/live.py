@@ -45,23 +45,32 @@ class LiveWindows(NamedTuple):
         return list(zip(self.hop_times.tolist(), made, strict=True))
 
 
-class WindowLog(Generic[Description]):
-    """Stands in for a network, and keeps what `describe` makes of each window's inputs."""
+class _StandIn:
+    """An engine that only hands its inputs on."""
 
-    name = "a log of windows"
+    name = "no network"
+
+    def __init__(self, receive: Callable[[Inputs], None]) -> None:
+        self._receive = receive
+
+    def __call__(self, inputs: Inputs) -> Floats:
+        self._receive(inputs)
+        return np.zeros(1, np.float32)
+
+
+class WindowLog(Generic[Description]):
+    """Keeps what `describe` makes of each window's inputs."""
 
     def __init__(
         self, settings: Settings, least_motion: float, describe: Callable[[Inputs], Description]
     ) -> None:
-        model = Model(ModelCard((), settings, {}, least_motion), self, b"")
-        self._window, self._describe = SlidingWindow(model, lambda _: True), describe
+        # The engine must not refer back to this log: a cycle would keep every clip in memory.
+        descriptions: list[Description] = []
+        engine = _StandIn(lambda inputs: descriptions.append(describe(inputs)))
+        model = Model(ModelCard((), settings, {}, least_motion), engine, b"")
+        self._window = SlidingWindow(model, lambda _: True)
         self._moments: list[tuple[float, list[Prediction]]] = []
-        self.descriptions: list[Description] = []
-        self.seconds = 0.0
-
-    def __call__(self, inputs: Inputs) -> Floats:
-        self.descriptions.append(self._describe(inputs))
-        return np.zeros(1, np.float32)
+        self.descriptions, self.seconds = descriptions, 0.0
 
     def watching(self, frames: Iterable[TimedFrame]) -> Iterator[TimedFrame]:
         """Pass `frames` on, so that a second reader need not decode them again."""

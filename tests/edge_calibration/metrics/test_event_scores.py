@@ -13,7 +13,8 @@ from scipy.stats import chi2
 from edge_calibration import calibrate, evaluate
 from edge_calibration.data.dataset import Clip, Span
 from edge_calibration.metrics import commands
-from edge_calibration.metrics.event_scores import edit_distance, poisson_interval, score_events
+from edge_calibration.metrics.event_scores import edit_distance, score_events
+from edge_calibration.metrics.intervals import poisson_interval
 from edge_calibration.metrics.replay import Replay, replay
 from edge_calibration.metrics.thresholds import calibrated
 from edge_runtime import GestureError, Recognizer

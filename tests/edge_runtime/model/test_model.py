@@ -55,7 +55,7 @@ def test_each_presets_card_of_the_first_format_opens_whole():
         again = json.loads(card.to_json())
         assert ModelCard.from_fields(again) == card
         assert stored["settings"].items() <= again["settings"].items()
-        assert again | {"format": 1, "settings": stored["settings"]} == stored
+        assert again | {"format": 1, "settings": stored["settings"]} == stored | {"learnt_clips": []}
 
 
 def test_a_newer_format_asks_for_an_upgrade(monkeypatch):
