@@ -74,4 +74,5 @@ class ModelCard:
         if fields["format"] == 1 and changes["preset"] == "edge":
             changes |= _FORMAT_1
         settings = PRESETS[changes.pop("preset")].changed(changes)
-        return cls(**msgspec.structs.asdict(stored) | {"settings": settings})
+        values: dict[str, Any] = {**msgspec.structs.asdict(stored), "settings": settings}
+        return cls(**values)

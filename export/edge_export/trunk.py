@@ -13,7 +13,7 @@ import numpy as np
 from edge_calibration.teaching.graph import Graph
 from edge_calibration.teaching.recordings import as_features
 from edge_calibration.teaching.trunk import BANK_FILE, FAINTEST_MOTION, STEP, TRUNK_FILE
-from edge_calibration.windows.augmentation import augmented, cut_window
+from edge_calibration.windows.augmentation import as_int8, augmented, cut_window
 from edge_calibration.windows.examples import Example, examples_of
 from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE
@@ -55,8 +55,8 @@ def make_trunk(windows: Sequence[Inputs]) -> bytes:
         grid = network.get_layer(f"{name}_dense1").input
         cells = outputs_for(keras.Model(network.input, grid), windows)
         channels = cells.shape[-1]
-        keyframes = cells.reshape(len(cells), GRID, -1, GRID * channels).swapaxes(1, 2)
-        keyframes = keyframes.reshape(-1, GRID * GRID * channels)
+        in_order = cells.reshape(len(cells), GRID, -1, GRID * channels).swapaxes(1, 2)
+        keyframes = in_order.reshape(-1, GRID * GRID * channels)
         variances, axes = np.linalg.eigh(np.cov(keyframes.T))
         whitening = axes[:, -count:] / np.sqrt(variances[-count:])
         layer = keras.layers.Conv2D(count, GRID, GRID)
@@ -84,7 +84,7 @@ def rendered_windows(recipe: Recipe, takes: int, cache: Path) -> Iterator[tuple[
             window, labelled = cut_window(example, random.uniform(2, 4), random)
             if activity(window).total > FAINTEST_MOTION:
                 label = labelled.label if labelled.ended is not False else None
-                yield augmented(window, SETTINGS, random), label or NONE
+                yield as_int8(augmented(window, SETTINGS, random)), label or NONE
         yield from ((inputs, NONE) for inputs in islice(_faint_windows(rest, random), 3))
 
 
@@ -96,21 +96,17 @@ def _faint_windows(take: Example, random: np.random.Generator) -> Iterator[Input
         window = features.window(end - random.uniform(2, 4), end)
         window = window._replace(second_mover=number % 4 == 0)
         if FAINTEST_MOTION < activity(window).total < FAINT:
-            yield augmented(window, SETTINGS, random)
-
-
-def _as_int8(inputs: Inputs) -> Inputs:
-    return {name: one.clip(-127, 127).astype(np.int8) for name, one in inputs.items()}
+            yield as_int8(augmented(window, SETTINGS, random))
 
 
 @click.command()
 @click.argument("cache", type=click.Path(path_type=Path))
 def main(cache: Path) -> None:
     survey = islice(rendered_windows(SURVEY, SURVEY_TAKES, cache), 0, None, 2)
-    trunk = make_trunk([_as_int8(inputs) for inputs, _ in survey])
+    trunk = make_trunk([inputs for inputs, _ in survey])
     write_whole(TRUNK_FILE, trunk)
     engine, windows = LiteRtEngine(trunk), rendered_windows(BANK, BANK_TAKES, cache)
-    outputs, labels = zip(*((engine(_as_int8(one)), name) for one, name in windows), strict=True)
+    outputs, labels = zip(*((engine(one), name) for one, name in windows), strict=True)
     rounded = BANK_ROUNDING * np.round(np.array(outputs) / (BANK_ROUNDING * STEP)).clip(-31, 31)
     with atomic_path(BANK_FILE) as draft:
         np.savez_compressed(draft, features=as_features(STEP * rounded), labels=labels)

@@ -1,5 +1,6 @@
 """Filling the feature cache for training, with a progress bar."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,12 @@ import numpy as np
 from tqdm import tqdm
 
 from edge_calibration.data.dataset import Clip
-from edge_calibration.windows.cache import Arrays, cached, code_digest, read_arrays
+from edge_calibration.windows.cache import Arrays, cached, code_digest, read_arrays, trim
 from edge_calibration.windows.examples import CachedClip
 from edge_runtime.features import FrameFeatures, extract_features
 from edge_runtime.settings import Settings
+
+log = logging.getLogger(__name__)
 
 _CODE = "features/extractor.py", "features/frame_features.py", "features/per_frame/*.py"
 
@@ -47,3 +50,11 @@ def _cached_clip(clip: Clip, file: Path) -> CachedClip:
         return FrameFeatures(*(arrays[name] for name in FrameFeatures._fields))
 
     return CachedClip(clip, float(read_arrays(file)["seconds"]), file.stem, features)
+
+
+def trim_cache(folder: Path, most_gigabytes: float) -> None:
+    log.info(
+        "%s keeps %.0f MB of features, with small pictures from the clips. It is safe to delete.",
+        folder,
+        trim(folder, most_gigabytes) / 1e6,
+    )

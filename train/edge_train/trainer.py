@@ -72,8 +72,8 @@ def train(
 
     from edge_calibration.data.dataset import load_dataset
     from edge_calibration.run_folder import RunFolder
-    from edge_calibration.windows.cache import trim
     from edge_train.backend import device_name
+    from edge_train.extraction import trim_cache
 
     run, features = RunFolder(Path(out)), cache_folder(cache, out)
     run.require_unused()
@@ -99,7 +99,7 @@ def train(
     plan = task.plan
     log.info("Training %d labels on %s. %s", len(plan.labels), device_name(), plan.description())
     result = write_run(task, fit(task, run.checkpoint_file), run, unlabelled)
-    trim(features, cache_gb)
+    trim_cache(features, cache_gb)
     if result.refusal:
         raise GestureError(f"{out}: {result.refusal} The report is in {result.report}.")
     return result

@@ -60,8 +60,8 @@ class Clip:
         """Its own label, and that of each gesture in it."""
         return [self.label, *(span.label for span in self.spans or ())]
 
-    def takes(self, seconds: float) -> tuple[Span, ...]:
-        """Its gestures. A trimmed clip is one, from its first frame to its last, at `seconds`."""
+    def gestures(self, seconds: float) -> tuple[Span, ...]:
+        """A trimmed clip is one gesture, from its first frame to its last, at `seconds`."""
         return self.spans or (() if self.label == NONE else (Span(self.label, 0, seconds),))
 
     def check_spans(self, seconds: float) -> None:

@@ -79,7 +79,7 @@ def evaluate(
         answers, unreadable = read_each(clips, lambda clip: classify(opened, clip.recording)[0])
         score = score_clips([clip.label for clip, _ in answers], [label for _, label in answers])
         if isinstance(card.settings, Settings):
-            fresh = [clip for clip, _ in answers if clip.takes(1) and clip not in seen]
+            fresh = [clip for clip, _ in answers if clip.gestures(1) and clip not in seen]
             replays = replay_clips(opened, fresh)[0] if fresh else []
     if unknown:
         log.warning("%s Labels that it lacks count as wrong.", unknown_labels_text(unknown, card))

@@ -41,7 +41,7 @@ def replay_clips(model: Model, clips: Sequence[Clip]) -> tuple[list[Replay], lis
         played = replay(model, clip.frames(), ())
         if not played.seconds:
             raise GestureError("it has one frame or none. Check its start and end.")
-        return replace(played, spans=clip.takes(played.seconds), name=str(clip), clip=clip)
+        return replace(played, spans=clip.gestures(played.seconds), name=str(clip), clip=clip)
 
     model.card.require_live()
     results, problems = read_each(clips, play)

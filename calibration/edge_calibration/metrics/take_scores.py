@@ -59,7 +59,7 @@ class TakeScore:
 
 def outcomes_of(replays: Sequence[Replay], card: ModelCard) -> list[Outcome]:
     """In an annotated video, an event belongs to the take that it fits, or else to the latest."""
-    outcomes = []
+    outcomes: list[Outcome] = []
     for one in replays:
         path, offset = (str(one.clip.path), one.clip.start) if one.clip else (one.name, 0.0)
         takes = {span: Outcome(path, span.label, [], offset + span.start) for span in one.spans}

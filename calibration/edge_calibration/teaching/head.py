@@ -59,8 +59,8 @@ def fit_head(
     # In coordinates that even out the loss's curvature, a few dozen steps are enough.
     weighted = inputs * np.sqrt(importance)[:, None]
     curvature = TYPICAL_CURVATURE * (weighted.T @ weighted).astype(float) + penalty
-    basis = np.linalg.inv(np.linalg.cholesky(curvature))
-    penalty, basis = (basis @ penalty @ basis.T).astype(np.float32), basis.astype(np.float32)
+    exact = np.linalg.inv(np.linalg.cholesky(curvature))
+    penalty, basis = (exact @ penalty @ exact.T).astype(np.float32), exact.astype(np.float32)
 
     def loss(point: Floats) -> tuple[float, Floats]:
         logits, pull = point @ basis @ inputs.T, point @ penalty

@@ -19,7 +19,7 @@ def minimise(loss: Callable[[Floats], tuple[float, Floats]], start: Floats, step
             new_value, new_gradient = loss(point + move)
             if new_value <= value + SUFFICIENT_DECREASE * np.vdot(gradient, move):
                 break
-            move = move / 2
+            move *= np.float32(0.5)
         else:
             break
         if np.vdot(move, new_gradient - gradient) > 1e-12:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from edge_calibration.data.clips import Clip, Span
 from edge_calibration.teaching.trunk import FAINTEST_MOTION, STEP, WIDTH, Base, Features
 from edge_calibration.windows import augmentation, examples, live
-from edge_calibration.windows.augmentation import augmented, cut_window, random_variation
+from edge_calibration.windows.augmentation import as_int8, augmented, cut_window, random_variation
 from edge_calibration.windows.cache import Arrays, Tracker, cached, code_digest, read_arrays
 from edge_calibration.windows.examples import (
     CachedClip,
@@ -62,7 +62,7 @@ class Described:
 
     @property
     def spans(self) -> tuple[Span, ...]:
-        return self.clip.takes(self.seconds)
+        return self.clip.gestures(self.seconds)
 
 
 def choose_window(clips: Sequence[Clip], cache: Path) -> float:
@@ -111,14 +111,14 @@ def describe(
 
 def _arrays_of(clip: Clip, probe: bytes, base: Base, settings: Settings) -> Arrays:
     log, takes = WindowLog(settings, FAINTEST_MOTION, LiteRtEngine(probe)), []
-    if clip.takes(1):
+    if clip.gestures(1):
         takes = _takes_in(clip, *extract_features(log.watching(clip.frames()), settings))
     else:
         require_frames(sum(1 for _ in log.watching(clip.frames())))
     trunk = LiteRtEngine(base.trunk)
     random = np.random.default_rng(crc32(str(clip.digest()).encode()))
     varied = [
-        (trunk({name: one.clip(-127, 127) for name, one in inputs.items()}), number, ended)
+        (trunk(inputs), number, ended)
         for number, take in enumerate(takes)
         for inputs, ended in _windows_of(take, replace(settings, context=False), random)
     ]
@@ -153,7 +153,7 @@ def _windows_of(
     for _ in range(AUGMENTED_WINDOWS + (STREAM_WINDOWS if take.span else 0)):
         window, labelled = cut_window(take, seconds, random, earlier=take)
         if labelled.ended is False or (labelled.ended and labelled.label == take.label):
-            yield augmented(window, settings, random), bool(labelled.ended)
+            yield as_int8(augmented(window, settings, random)), bool(labelled.ended)
     for number in range(0 if take.span else STREAM_WINDOWS):
         if ended := number % 3 > 0:
             end = moved.time_at(random.uniform(OVER, 1)) + random.uniform(0, SETTLE_SECONDS)

@@ -17,7 +17,7 @@ from edge_calibration.windows.examples import MOTION_FLOOR, least_motion_for
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
 from edge_runtime.model.file import with_card
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Doubles, Floats
+from edge_runtime.support.arrays import Floats
 
 DOUBT = 0.05
 """`classify` answers `none` if no gesture scores about this much."""
@@ -74,7 +74,7 @@ class TaughtModel:
         outputs = graph.quantised(graph.joined(shown, ended), 1 / 255, -128)
         return with_card(graph.serialised(outputs), self.card)
 
-    def _placement(self) -> Doubles:
+    def _placement(self) -> Floats:
         """Takes the new scores and the bundled ones to the labels, which the two may share."""
         names = [*self.gestures, *self.base.kept.thresholds]
-        return np.eye(len(self.card.labels))[[self.card.labels.index(name) for name in names]]
+        return np.asarray(np.array(names)[:, None] == np.array(self.card.labels), np.float32)

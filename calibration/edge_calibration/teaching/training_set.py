@@ -36,7 +36,7 @@ class Rows(NamedTuple):
         return cls(features, np.full(len(features), NO_GESTURE), folds)
 
     def chosen(self, rows: Indices) -> "Rows":
-        return self._make(field[rows] for field in self)
+        return Rows(self.features[rows], self.targets[rows], self.folds[rows])
 
 
 class TrainingSet:

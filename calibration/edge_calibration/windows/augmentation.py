@@ -40,6 +40,11 @@ def augmented(window: Window, settings: Settings, random: np.random.Generator) -
     return jittered(mosaics(window, settings, random_variation(settings.keyframes, random)), random)
 
 
+def as_int8(inputs: dict[str, Floats]) -> Inputs:
+    """Augmented inputs, for a network that has been exported."""
+    return {name: one.clip(-127, 127).astype(np.int8) for name, one in inputs.items()}
+
+
 def jittered(drawn: Inputs, random: np.random.Generator) -> dict[str, Floats]:
     """Inputs with another contrast and speed, and perhaps a part hidden."""
     out = {name: one.astype(np.float32) for name, one in drawn.items()}

@@ -72,8 +72,8 @@ def cached(
     return [result for result in results if not isinstance(result, str)], problems
 
 
-def trim(folder: Path, most_gigabytes: float) -> None:
-    """Delete the features that were used longest ago, until the rest fit. No other file goes."""
+def trim(folder: Path, most_gigabytes: float) -> int:
+    """Delete the least recently used features until the rest fit, and give their size in bytes."""
     files = {file: file.stat() for file in folder.glob("[0-9a-f]" * _KEY_LENGTH + ".npy")}
     total = kept = 0
     for file in sorted(files, key=lambda file: -files[file].st_atime_ns):
@@ -84,11 +84,7 @@ def trim(folder: Path, most_gigabytes: float) -> None:
             else:
                 kept = total
                 file.chmod(0o600)
-    log.info(
-        "%s keeps %.0f MB of features, with small pictures from the clips. It is safe to delete.",
-        folder,
-        kept / 1e6,
-    )
+    return kept
 
 
 def read_arrays(file: Path) -> Arrays:

@@ -18,12 +18,14 @@ MOST_CLIPS = 300
 
 def played(network: keras.Model, card: ModelCard, clips: Sequence[Clip]) -> list[Outcome]:
     """The outcome of each take in `clips`."""
-    shown, replays = [clip for clip in dict.fromkeys(clips) if clip.takes(1)], []
+    shown, replays = [clip for clip in dict.fromkeys(clips) if clip.gestures(1)], []
     for clip in shown[:: 1 + len(shown) // MOST_CLIPS]:
         log = WindowLog(card.require_live(), card.least_motion, lambda inputs: inputs)
         log.watch(clip.frames())
         outputs = outputs_for(network, log.descriptions) if log.descriptions else np.empty((0, 1))
         scores = (outputs[:, :-1] * outputs[:, -1:]).astype(np.float32)
         predictions = log.windows().predictions(scores, card.least_motion)
-        replays.append(Replay(log.seconds, clip.takes(log.seconds), predictions, str(clip), clip))
+        replays.append(
+            Replay(log.seconds, clip.gestures(log.seconds), predictions, str(clip), clip)
+        )
     return outcomes_of(replays, card)

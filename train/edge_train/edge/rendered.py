@@ -1,6 +1,6 @@
 """Examples that are rendered as training goes, so that it never runs out and needs no disk."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -35,8 +35,8 @@ class RenderedPool:
         self._mix = mix
         self._takes: dict[int, list[Example]] = {}
         self._render = partial(rendered_examples, mix.recipe, settings, seed)
-        self.left_out: Container[Example] = ()
-        """Takes with no gesture that are never drawn."""
+        self.leaves_out: Callable[[Example], bool] = lambda _: False
+        """Whether a take with no gesture is never to be drawn."""
         self._wanted: dict[int, bool] = {}
 
     def first_takes(self) -> list[Example]:
@@ -50,7 +50,7 @@ class RenderedPool:
         while len(examples) < count:
             rest, *gestures = self._take(number := int(random.integers(oldest, newest)))
             if number not in self._wanted:
-                self._wanted[number] = bool(gestures) or rest not in self.left_out
+                self._wanted[number] = bool(gestures) or not self.leaves_out(rest)
             if self._wanted[number]:
                 near = gestures and random.random() < NEAR_GESTURE_SHARE
                 examples.append(gestures[random.integers(len(gestures))] if near else rest)

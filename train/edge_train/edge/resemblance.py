@@ -42,7 +42,7 @@ class LookAlikes:
         ]
         """The takes of the sample that look like no gesture."""
 
-    def __contains__(self, take: Example) -> bool:
+    def include(self, take: Example) -> bool:
         return bool(self._excesses(self._moments([take]))[0] > self._limit)
 
     def _excesses(self, moments: Floats) -> Floats:

@@ -56,7 +56,7 @@ class EdgeTask(TrainingTask):
         added = [one for one in plan.train if one.label not in COMMANDS.labels()]
         if self._teacher and added and (pool := self._batches.pool):
             # The bundled model would teach silence for a rendered likeness of a new gesture.
-            pool.left_out = LookAlikes(added, pool.first_takes(), plan.settings)
+            pool.leaves_out = LookAlikes(added, pool.first_takes(), plan.settings).include
 
     def batch(self, step: int) -> tuple[dict[str, Floats], Floats]:
         batch = self._batches.at(step)

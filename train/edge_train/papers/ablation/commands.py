@@ -32,9 +32,9 @@ def ablate(
     """
     require_extra("train", "keras", "matplotlib", "tqdm")
     from edge_calibration.data.dataset import load_clips
-    from edge_calibration.windows.cache import trim
     from edge_runtime.support.native_logs import native_logs_hidden
     from edge_train.backend import start_keras
+    from edge_train.extraction import trim_cache
 
     clips, name = load_clips(data, mirror), ", ".join(map(str, data))
     start_keras()
@@ -43,5 +43,5 @@ def ablate(
 
     cache = cache_folder(cache, out)
     click.echo(run_ablation(clips, out, cache, name=name, **options))
-    trim(cache, cache_gb)
+    trim_cache(cache, cache_gb)
     click.echo(f"These tables are in {out / 'ablation.md'}.")
