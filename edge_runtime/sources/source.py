@@ -82,7 +82,7 @@ class Source:
     def _corrected_frames(self, report: Report) -> TimedFrames:
         with error_context(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:
-                yield self._corrected(frame), seconds
+                yield self.corrected(frame), seconds
 
     def _raw_frames(self, report: Report) -> TimedFrames:
         if isinstance(self.place, str) and is_url(self.place):
@@ -94,7 +94,7 @@ class Source:
         camera = selection.find_camera(place, self.lens_position)
         return live_frames(camera, selection.START_SECONDS, report)
 
-    def _corrected(self, frame: Image) -> Image:
+    def corrected(self, frame: Image) -> Image:
         if self.rotate:
             frame = np.asarray(cv2.rotate(frame, _TURNS[self.rotate]))
         if self.mirror:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,7 +19,7 @@ def atomic_path(path: Path, private: bool = False) -> Iterator[Path]:
     """A hidden path beside `path`, which takes its place if the block ends without an error.
 
     A `private` file, and any folder made for it, is its owner's alone from the first byte. Any
-    other file keeps the mode of the one that it replaces.
+    other file keeps the mode and the owner of the one that it replaces.
     """
     draft = path.with_name(f".partial-{uuid4().hex[:8]}{path.suffix}")
     with error_context(path), _naming_the_disk():
@@ -30,9 +31,12 @@ def atomic_path(path: Path, private: bool = False) -> Iterator[Path]:
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             if not private and path.exists():
-                with suppress(PermissionError):  # FAT has no modes.
+                with suppress(PermissionError):  # FAT has neither, and only root may give it away.
                     shutil.copymode(path, draft)
+                    if sys.platform != "win32":
+                        os.chown(draft, path.stat().st_uid, path.stat().st_gid)
             draft.replace(path)
+            sync_folder(path.parent)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -47,6 +51,16 @@ def make_folder(folder: Path, private: bool = False) -> None:
     for one in (*reversed(folder.parents), folder):
         if not one.is_dir():
             one.mkdir(0o700 if private else 0o777, exist_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """A rename is not on the disk until its folder is."""
+    with suppress(OSError):  # Windows and some network disks cannot do this.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 @contextmanager

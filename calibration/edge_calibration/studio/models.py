@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_calibration.data.clips import Clip
-from edge_calibration.studio.durability import sync_folder
-from edge_runtime.support.files import write_whole
+from edge_runtime.support.files import sync_folder, write_whole
 
 
 def next_model_path(data: Path) -> Path:

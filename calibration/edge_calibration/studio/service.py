@@ -53,7 +53,7 @@ class StudioService(Service):
             raise GestureError("There is no picture yet. Wait for the camera.")
         with error_context("The region"):
             settings = self.recognizer.model.card.require_live()
-            FeatureExtractor(areas._corrected(self._whole.copy()).shape, settings)
+            FeatureExtractor(areas.corrected(self._whole.copy()).shape, settings)
 
     def switch(self, config: Config, recognizer: Recognizer) -> None:
         super().switch(config, recognizer)
@@ -67,7 +67,7 @@ class StudioService(Service):
         with closing(super()._frames() if self._source.live else self._looped()) as frames:
             for whole, seconds in frames:
                 self._whole, areas = whole, self._areas
-                yield areas._corrected(whole.copy() if areas.masks else whole), seconds
+                yield areas.corrected(whole.copy() if areas.masks else whole), seconds
 
     def _looped(self) -> TimedFrames:
         return live_frames(partial(_paced_loop, self._source), 0, self._source_changed)

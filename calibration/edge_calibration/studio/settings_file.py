@@ -2,16 +2,13 @@
 
 import codecs
 import os
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from edge_calibration.studio.durability import sync_folder
 from edge_runtime.config import Config, load_config
 from edge_runtime.support.errors import error_context
 from edge_runtime.support.files import atomic_path
@@ -75,8 +72,6 @@ class SettingsFile:
         with atomic_path(target) as draft:
             draft.write_bytes(text.encode("utf-8-sig" if old[:3] == codecs.BOM_UTF8 else "utf-8"))
             read_toml(draft, Config)
-            _keep_owner(target, draft)
-        sync_folder(target.parent)
         self._flags = {}
 
     def _plain(self, value: Any) -> Any:
@@ -119,13 +114,6 @@ def _assign(table: Any, name: str, value: Any) -> None:
         old.extend([one for one in value if one not in old])
     else:
         table[name] = value
-
-
-def _keep_owner(target: Path, draft: Path) -> None:
-    """The service reads its settings through their group, also after `sudo` has changed them."""
-    if sys.platform != "win32" and target.exists():
-        with suppress(PermissionError):
-            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
 
 
 def _comparable(value: Any) -> Any:

@@ -15,13 +15,12 @@ from edge_calibration.data.names import spellings
 from edge_calibration.record.dataset_writer import DatasetWriter
 from edge_calibration.record.removal import remove_clip
 from edge_calibration.record.take_finder import NONE_PIECE_SECONDS
-from edge_calibration.studio.durability import sync_folder
 from edge_runtime.model.card import NONE
 from edge_runtime.outputs.event_clips import FPS, shrunk
 from edge_runtime.preview.snapshot import data_uri
 from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError, error_context
-from edge_runtime.support.files import make_folder
+from edge_runtime.support.files import make_folder, sync_folder
 
 POSTER_SECONDS = 0.7
 
