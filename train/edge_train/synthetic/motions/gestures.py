@@ -102,14 +102,14 @@ _SIDEWAYS_FLICKS = (
 _VERTICAL = (
     # Quick enough to be no lift or drop.
     Motion("swipe_up",
-           move((0.3, 0.8), OPEN, LEVEL, RAISED, up=(-0.32, -0.12), pitch=(40, 115),
+           move((0.3, 0.8), OPEN, LEVEL, RAISED, up=(-0.35, -0.12), pitch=(25, 115),
                 roll=(-10, 180)),
            (move((0.18, 0.45), up=(0.16, 0.38), out=by(-0.05, 0.06), forward=arc(0, 0.08),
-                 pitch=(-20, 35)),), weight=1.2),
+                 pitch=(-20, 40)),), weight=3),
     Motion("swipe_down",
            move((0.55, 1.1), OPEN, UPRIGHT, RAISED, up=(0.02, 0.28), pitch=(-15, 45)),
            (move((0.18, 0.45), up=by(-0.5, -0.26), out=by(-0.06, 0.05), forward=by(0, 0.1),
-                 pitch=by(25, 100)),), weight=1.2),
+                 pitch=by(25, 100)),), weight=1.5),
     # At any pace, from a flat hand that waits and then turns.
     *(Motion("swipe_up",
              move(SLOW_LIFT, OPEN, LEVEL, RAISED, out=(0.04, 0.26), up=(-0.24, -0.06),
@@ -156,10 +156,10 @@ _WAVES = (
           rock((0.2, 0.45), (3, 6), out=swing(0.06, 0.2, 90), tilt=swing(0, 20, 70))),
     # Brief and small, beside the shoulder or in front of the face.
     _wave(move((0.2, 0.45), OPEN, UPRIGHT, RAISED, out=(0.22, 0.38), follow=(0.2, 0.8)),
-          rock((0.1, 0.2), (4, 7), out=swing(0.015, 0.06, -40), tilt=swing(10, 28, -60)), 1.6),
+          rock((0.1, 0.22), (3, 6), out=swing(0.015, 0.06, -40), tilt=swing(10, 28, -60)), 1.6),
     _wave(move((0.25, 0.6), OPEN, UPRIGHT, out=(0.08, 0.24), up=(0.03, 0.2), forward=(0.25, 0.42),
                tilt=(-35, 0), follow=(0.2, 0.8), elbow=(0.2, 0.8)),
-          rock((0.12, 0.28), (4, 7), out=swing(0.03, 0.09, 60), tilt=swing(8, 25, 40)), 1.5),
+          rock((0.12, 0.28), (3, 6), out=swing(0.03, 0.09, 60), tilt=swing(8, 25, 40)), 1.5),
 )
 
 _SLOW_WAVES = (
