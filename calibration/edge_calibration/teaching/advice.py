@@ -35,8 +35,9 @@ def advise(result: TeachResult, recordings: Sequence[Described]) -> Iterator[str
         yield f"Record a few minutes of ordinary activity as {NONE}, to teach it what to ignore."
     if result.audience == "known people":
         yield (
-            "The score is for the people in these takes, and strangers will do worse. "
-            f"Record at least {FEWEST_PEOPLE} people, each with --person, to measure that."
+            "The score is for these people, in this place and light. Expect less, perhaps much "
+            "less, from strangers or on another day. Add takes from other days, or from at least "
+            f"{FEWEST_PEOPLE} people, each with --person."
         )
 
 
