@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_calibration.data.clips import Clip
-from edge_runtime.support.files import sync_folder, write_whole
+from edge_runtime.support.files import write_whole
 
 
 def next_model_path(data: Path) -> Path:
@@ -37,7 +37,6 @@ def without_folder(text: str, data: Path) -> str:
 
 def write_report(model: Path, report: dict[str, Any]) -> None:
     write_whole(model.with_suffix(".json"), json.dumps(report, indent=1).encode())
-    sync_folder(model.parent)
 
 
 def read_report(model: Path | None) -> dict[str, Any] | None:

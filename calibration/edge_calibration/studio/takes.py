@@ -59,7 +59,6 @@ class Takes:
     def add(self, label: str, person: str, frames: Iterable[TimedFrame]) -> str:
         with self._writing:
             path = DatasetWriter(self.folder, person).add(label, frames)
-            sync_folder(path.parent)
             self._changed()
         return self.id_of(Clip(path, label))
 
