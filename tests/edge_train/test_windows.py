@@ -28,8 +28,8 @@ def examples(*clips):
 
 @given(st.integers(0, 10**6))
 def test_augmentation_keeps_a_swipes_direction(seed):
-    _, motion = augmented(FEATURES.window(0, SECONDS), Settings(), np.random.default_rng(seed))
-    right, down = motion[..., :2].sum(axis=(0, 1))
+    inputs = augmented(FEATURES.window(0, SECONDS), Settings(), np.random.default_rng(seed))
+    right, down = inputs["motion"][..., :2].sum(axis=(0, 1))
     assert right > 2 * abs(down)
 
 
