@@ -26,7 +26,7 @@ demo: $(READY)
 	@cat edge_runtime/bundled/sample.csv
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-slow: $(READY)
 	$(BIN)/pytest -m slow

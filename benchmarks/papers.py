@@ -14,7 +14,8 @@ from pathlib import Path
 import cv2
 
 from benchmarks.command import edge_gesture
-from benchmarks.teaching import as_json, listed
+from benchmarks.taught import listed
+from benchmarks.teaching import as_json
 from edge_calibration.data.dataset import load_clips
 from edge_calibration.run_folder import RunFolder
 from edge_runtime.model.file import Model

@@ -5,7 +5,6 @@ python -m benchmarks.teaching DATA FOLDER [PART...]
 The parts are sets, streams, ten, few and added. Runs that FOLDER holds already are not repeated.
 """
 
-import csv
 import json
 import os
 import random
@@ -16,7 +15,7 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.command import edge_gesture
-from benchmarks.starter import exactly_right, idle_events
+from benchmarks.taught import exactly_right, false_events, listed
 from edge_calibration.data.dataset import Clip, load_clips
 from edge_runtime import Recognizer
 from edge_runtime.sources import read_recording
@@ -27,13 +26,6 @@ SETS = ("emergency-signs", "rock-paper-scissors", "utd-mhad")
 
 def as_json(*arguments: object) -> Any:
     return json.loads(edge_gesture(*arguments, "--json").printed)
-
-
-def listed(clips: Sequence[Clip], table: Path) -> Path:
-    with table.open("w", newline="") as file:
-        rows = [(one.path.resolve(), one.label, one.person, one.split) for one in clips]
-        csv.writer(file).writerows([("path", "label", "person", "split"), *rows])
-    return table
 
 
 def trained(data: Path | Sequence[Clip], run: Path, *options: object) -> Path:
@@ -109,7 +101,8 @@ def few(data: Path, folder: Path) -> None:
         own = [clip for clip in clips if clip.person == person and clip.label != "none"]
         fourth = [clip for clip in own if clip.path.stem.endswith("_4")]
         model = trained([clip for clip in own if clip not in fourth], folder / f"few-{person}")
-        right, idle = exactly_right(Recognizer(model), fourth), idle_events(Recognizer(model), data)
+        right = exactly_right(Recognizer(model), fourth)
+        (idle,) = false_events([Recognizer(model)], data / "idle")
         print(f"{person}: {right} of {len(fourth)} fourth takes; idle fires {idle}")
 
 

@@ -22,7 +22,7 @@ for name, tensor in tensors.items():
     shape, kind = tensor["shape"].tolist(), tensor["dtype"].__name__
     print(f"{name}: {kind} {shape}, scale {scale:g}, zero point {zero_point}")
 
-# The inputs are two mosaics of keyframes. An int8 input has a scale of 1, so they go in unchanged.
+# The inputs sum up a window of motion. An int8 input has a scale of 1, so they go in unchanged.
 features, seconds = extract_features(Source(clip).frames(), card.settings)
 inputs = mosaics(features.window(0, seconds), card.settings)
 batch = {name: one[None].astype(tensors[name]["dtype"]) for name, one in inputs.items()}

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,14 @@ settings.register_profile("quick", max_examples=25, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 LABELS = {"左へ": "swipe_left", "<b>up": "swipe_up", "wave": "wave"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`make test` has two processes. The one that trains makes the shared run only once."""
+    for item in items:
+        trains = "run" in item.fixturenames or re.search("edge_train/|presets", item.nodeid)
+        item.add_marker(pytest.mark.xdist_group("desktop" if trains else "device"))
 
 
 @pytest.fixture(scope="session", autouse=True)

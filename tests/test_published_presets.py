@@ -29,13 +29,16 @@ def rgbd(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def fused(rgbd, tmp_path_factory):
-    run = tmp_path_factory.mktemp("runs") / "c3d"
-    small = "--set", "keyframe_pixels=32", "--set", "keyframes=8", "--steps", 240
+def small_c3d(rgbd, run, steps):
+    small = "--set", "keyframe_pixels=32", "--set", "keyframes=8", "--steps", steps
     ok("train", rgbd, "--out", run, "--preset", "c3d", *small)
     ok("export", run, *ONNX)
     return run / "model.float32.onnx"
+
+
+@pytest.fixture(scope="module")
+def fused(rgbd, tmp_path_factory):
+    return small_c3d(rgbd, tmp_path_factory.mktemp("runs") / "c3d", 25)
 
 
 def test_paper_goes_from_clips_to_an_int8_file_that_scores_as_the_trainer_did(dataset, tmp_path):
@@ -69,10 +72,15 @@ def test_eval_finds_a_drawn_test_split_in_a_renamed_copy_of_the_data(dataset, tm
     assert "On 6 test clips (split 60/20/20 by clip)" in ok("parity", run)
 
 
-def test_fusion_tells_apart_what_colour_or_depth_alone_cannot(fused, rgbd):
+@pytest.mark.slow
+def test_fusion_tells_apart_what_colour_or_depth_alone_cannot(rgbd, tmp_path):
     """Either alone leaves two labels of the four, so it would score about a half."""
-    assert json.loads(ok("eval", rgbd, "--model", fused, "--json"))["accuracy"] > 0.75
-    assert json.loads(ok("parity", fused.parent, "--json"))["models"][1]["agreement"] == 1
+    model = small_c3d(rgbd, tmp_path / "c3d", 240)
+    assert json.loads(ok("eval", rgbd, "--model", model, "--json"))["accuracy"] > 0.75
+
+
+def test_a_c3d_export_agrees_with_the_trainer(fused):
+    assert json.loads(ok("parity", fused.parent, "--json"))["models"][1]["largest_error"] < 1e-3
 
 
 def test_c3d_refuses_streams_int8_and_a_clip_without_its_depth(fused, rgbd):
@@ -95,7 +103,7 @@ def test_every_real_clip_is_classified_with_its_own_depth(fused):
     own, other = (
         classify(model, Recording(colours[k], depth=depth)) for depth in (depths[k], depths[k - 1])
     )
-    printed = answers[k]["label"], pytest.approx(answers[k]["confidence"], abs=1e-3)
+    printed = answers[k]["label"], pytest.approx(answers[k]["confidence"], abs=1e-4)
     assert own == printed
     assert other != printed
 

@@ -15,6 +15,7 @@ from edge_export import export, to_onnx
 from edge_runtime import GestureError
 from edge_runtime.model.engines import litert
 from edge_runtime.model.file import Model, with_card
+from edge_runtime.sources import Recording
 from tests.helpers import cli, ok, refused
 
 
@@ -35,12 +36,11 @@ def test_parity_sets_every_export_beside_the_trainers_model(exported):
         assert row["largest_error"] < (0.1 if "int8" in row["name"] else 1e-3)
 
 
-def test_classify_gives_the_trainers_probabilities(exported, dataset):
-    printed = ok(
-        "classify", dataset / "0-8.mp4", "--model", exported / "model.float32.onnx", "--json"
-    )
-    expected = Samples.load(exported / "reference.npz").outputs[0, :-1].max()
-    assert json.loads(printed)["confidence"] == pytest.approx(expected, abs=1e-3)
+def test_an_export_gives_the_trainers_outputs_from_the_clip_itself(exported, dataset):
+    model = Model.open(exported / "model.float32.onnx")
+    outputs = model.engine(model.inputs(Recording(dataset / "0-8.mp4")))
+    expected = Samples.load(exported / "reference.npz").outputs[0]
+    np.testing.assert_allclose(outputs, expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("precision", ["float32", "int8"])

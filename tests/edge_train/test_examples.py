@@ -32,6 +32,7 @@ def test_train_and_export_adds_a_gesture_and_keeps_the_bundled_ones(tmp_path, sa
     assert f"Copy {tmp_path}/run/model.int8.tflite to" in printed
     model, bundled = Model.open(tmp_path / "run/model.int8.tflite"), Model.open(BUNDLED_MODEL)
     assert set(model.card.labels) == {"clap", *bundled.card.labels}
+    assert bundled.card.thresholds.items() <= model.card.thresholds.items()
     assert model.card.settings == bundled.card.settings
     assert [event.gesture for event in Recognizer(model).events(sample)] == SAMPLE_GESTURES
 

@@ -28,7 +28,7 @@ def advise(result: TeachResult, recordings: Sequence[Described]) -> Iterator[str
         elif count > 1 and (gesture, fired) not in collided:
             yield f"{count} takes of {gesture} fired {fired}. Make the two more unlike."
     if result.false_events:
-        yield "It fired during ordinary activity. Record more of whatever you were doing as none."
+        yield "It fired during ordinary activity. Record more of whatever you were doing."
     if result.none_minutes < ENOUGH_NONE_MINUTES:
         for gesture in _faint(recordings):
             yield f"{gesture} barely moves, so talking may set it off. Make it larger if you can."
@@ -37,7 +37,7 @@ def advise(result: TeachResult, recordings: Sequence[Described]) -> Iterator[str
         yield (
             "The score is for these people, in this place and light. Expect less, perhaps much "
             "less, from strangers or on another day. Add takes from other days, or from at least "
-            f"{FEWEST_PEOPLE} people, each with --person."
+            f"{FEWEST_PEOPLE} people, each under their own name."
         )
 
 

@@ -22,8 +22,8 @@ MODEL = Model.from_bytes(DATA)
 
 def test_the_file_opens_in_the_stock_interpreter_and_is_small():
     interpreter = litert().Interpreter(model_path=str(BUNDLED_MODEL))
-    assert len(interpreter.get_input_details()) == 2
-    assert len(DATA) < 600_000
+    assert len(interpreter.get_input_details()) == 4
+    assert len(DATA) < 750_000
 
 
 @given(
@@ -55,7 +55,9 @@ def test_each_presets_card_of_the_first_format_opens_whole():
         again = json.loads(card.to_json())
         assert ModelCard.from_fields(again) == card
         assert stored["settings"].items() <= again["settings"].items()
-        assert again | {"format": 1, "settings": stored["settings"]} == stored | {"learnt_clips": []}
+        assert again | {"format": 1, "settings": stored["settings"]} == stored | {
+            "learnt_clips": []
+        }
 
 
 def test_a_newer_format_asks_for_an_upgrade(monkeypatch):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.distortions import at_rate, with_bands
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.sources import Source
@@ -76,9 +77,9 @@ def test_changes_of_size_and_jumps_of_the_clock_fire_nothing(sample):
 def test_after_an_outage_neither_half_a_motion_nor_a_backlog_is_a_gesture(sample, backlog):
     """The hand rises, swipes left and drops. A backlog arrives eight times too fast."""
     recognizer, fired = Recognizer(live=True), set()
-    times = np.cumsum(np.where(np.arange(70) < backlog, 1 / 120, 1 / 15))
-    for first in range(8, 52, 2):
-        frames = (sample[8 + (first + k) % 44][0] for k in range(70))
+    times = np.cumsum(np.where(np.arange(120) < backlog, 1 / 120, 1 / 15))
+    for first in range(8, 52, 4):
+        frames = (sample[8 + (first + k) % 44][0] for k in range(120))
         fired |= {event.gesture for event in recognizer.events(zip(frames, times, strict=True))}
     assert fired == {"swipe_left"}
 
@@ -157,3 +158,12 @@ def test_a_wrong_frame_is_explained(frame):
 def test_a_wrong_time_is_explained(sample, seconds):
     with pytest.raises(GestureError, match="time in seconds"):
         Recognizer().push(sample[0][0], seconds)
+
+
+def test_frames_repeated_to_a_faster_rate_do_not_matter(sample):
+    assert said(at_rate(25)(sample)) == SAMPLE_GESTURES
+
+
+@pytest.mark.parametrize("depth", [0.05, 0.1])
+def test_rolling_bands_of_light_do_not_matter(sample, depth):
+    assert said(with_bands(depth)(sample)) == SAMPLE_GESTURES

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_runtime import GestureError, Recognizer
-from edge_runtime.sources import Source, live, network
+from edge_runtime.sources import Source, live
+from edge_runtime.sources.network import streams
 from edge_runtime.sources.network.jpeg_stream import decode_jpeg, split_jpegs
 from tests.edge_runtime.network_cameras import LOGIN, certificate, http_camera, paced, rtsp_camera
 from tests.helpers import SAMPLE, ffmpeg, moving_square
@@ -25,7 +26,7 @@ PART = b"Content-Type: image/jpeg\r\n\r\n%b\r\n"
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr(network, "START_SECONDS", 0)
+    monkeypatch.setattr(streams, "START_SECONDS", 0)
 
 
 def frames_of(url, count=1, **settings):
@@ -140,7 +141,7 @@ def test_a_recording_is_not_looped(tmp_path):
 
 @pytest.mark.parametrize("scheme", ["Basic", "Digest"])
 def test_an_http_login_works_and_a_wrong_one_is_tried_once(scheme, monkeypatch):
-    monkeypatch.setattr(network, "START_SECONDS", 60)
+    monkeypatch.setattr(streams, "START_SECONDS", 60)
     with http_camera(stream, scheme) as camera:
         for login in ("", "me:SECRET@"):
             with pytest.raises(GestureError, match="wrong login") as refusal:

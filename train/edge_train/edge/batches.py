@@ -42,7 +42,7 @@ class Batches:
         self._rendered = round(size * mix.share) if mix else 0
         self._negatives = NEGATIVES if plan.negatives else 0
         self._recorded = size - self._rendered - self._negatives
-        self.pool = mix and RenderedPool(mix, plan.settings, plan.seed)
+        self.pool = RenderedPool(mix, plan.settings, plan.seed) if mix else None
         self._stages = [
             (examples, balanced_chances(examples, plan.settings.window_seconds))
             for examples in (plan.train, plan.train + plan.validation)

@@ -12,6 +12,7 @@ from edge_calibration.windows.examples import Example, least_motion_for
 from edge_runtime.features import mosaics
 from edge_runtime.features.activity import activity
 from edge_runtime.model.card import NONE, ModelCard, even_thresholds
+from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.support.arrays import Floats, Inputs
 from edge_train.backend import training_precision
 from edge_train.edge.batches import Batch, Batches
@@ -88,7 +89,9 @@ class EdgeTask(TrainingTask):
         gestures = [one for one in plan.train + plan.validation if one.label != NONE]
         totals = [activity(one.plain_window(seconds)).total for one in gestures]
         least_motion = least_motion_for(totals, plan.hyperparameters.motion_floor)
-        return ModelCard(plan.labels, plan.settings, even_thresholds(plan.labels), least_motion)
+        kept = Model.open(BUNDLED_MODEL).card.thresholds if self._teacher else {}
+        thresholds = even_thresholds(plan.labels) | kept
+        return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
 
 
 class Teacher:

@@ -56,7 +56,7 @@ def _shows_gesture(clip: RenderedClip, window: Window) -> bool:
     A window that does not would teach the network to fire on anything.
     """
     features = window.features
-    span = next(one for one in reversed(clip.spans or ()) if one.start < window.end - 0.25)
+    span = next(one for one in reversed(clip.spans or ()) if one.start < window.end - 0.12)
     rows = [row for row in window.rows[1:] if span.start < features.times[row] <= span.end]
     crop, (height, width) = (
         find_crop(features.motion, window.rows, False),

@@ -6,16 +6,14 @@ from pathlib import Path
 import click
 
 from edge_calibration.run_folder import RunFolder
-from edge_runtime.model.card import ModelCard, even_thresholds
-from edge_runtime.settings import Settings
+from edge_runtime.model.card import NONE, ModelCard
 from edge_train.backend import start_keras
 from edge_train.edge.rendered import rendered_examples
 from edge_train.hyperparameters import KEEP_BUNDLED
 from edge_train.plan import TrainingPlan
-from edge_train.synthetic.recipes import COMMANDS
+from edge_train.starter.stages import BUNDLED
 
-SETTINGS = Settings(window_seconds=1.6)
-LEAST_MOTION = 0.016
+THRESHOLD = 0.6
 SEED = 4
 CHECKED_TAKES = 120
 """Takes kept aside for validation, and as many again for int8 ranges."""
@@ -24,13 +22,13 @@ CHECKED_TAKES = 120
 @click.command()
 @click.argument("out", type=click.Path(path_type=Path))
 def main(out: Path) -> None:
-    run, labels = RunFolder(out), tuple(sorted(COMMANDS.labels()))
+    run, labels = RunFolder(out), BUNDLED.labels
     run.require_unused()
     train, validation = (
         [
             example
             for number in range(CHECKED_TAKES)
-            for example in rendered_examples(COMMANDS, SETTINGS, seed, number)
+            for example in rendered_examples(BUNDLED.recipe, BUNDLED.settings, seed, number)
         ]
         for seed in (SEED, SEED + 1000)
     )
@@ -41,10 +39,13 @@ def main(out: Path) -> None:
 
     class StarterTask(EdgeTask):
         def card(self) -> ModelCard:
-            return ModelCard(labels, SETTINGS, even_thresholds(labels), LEAST_MOTION)
+            thresholds = {label: THRESHOLD for label in labels if label != NONE}
+            return ModelCard(labels, BUNDLED.settings, thresholds, BUNDLED.least_motion)
 
     hyperparameters = replace(KEEP_BUNDLED, soft_targets=False)
-    plan = TrainingPlan(SETTINGS, hyperparameters, labels, train, validation, seed=SEED, steps=0)
+    plan = TrainingPlan(
+        BUNDLED.settings, hyperparameters, labels, train, validation, seed=SEED, steps=0
+    )
     task = StarterTask(plan)
     write_run(task, fit(task, run.checkpoint_file), run)
 

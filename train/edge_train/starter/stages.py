@@ -44,6 +44,6 @@ BUNDLED = Stage(
     initial_weights=PRETRAINED,
     output=STARTER,
     learning_rate=1.5e-3,
-    rounds=34,
+    rounds=37,
     frozen=("appearance1", "motion1", "scene1", "scene2", "scene3"),
 )

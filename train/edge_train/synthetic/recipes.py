@@ -11,10 +11,17 @@ from edge_calibration.data.dataset import Clip
 from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import TimedFrames
 from edge_train.synthetic.film import Landmarks, Shot, film
-from edge_train.synthetic.motions.gestures import GESTURES, NEAR_MISSES
+from edge_train.synthetic.motions.gestures import DEMONSTRATED, GESTURES, NEAR_MISSES
 from edge_train.synthetic.motions.script import Motion
 from edge_train.synthetic.motions.vocabulary import VOCABULARY
-from edge_train.synthetic.takes import Take, choose, distractor_take, gesture_take, motionless_take
+from edge_train.synthetic.takes import (
+    Take,
+    choose,
+    demonstration_take,
+    distractor_take,
+    gesture_take,
+    motionless_take,
+)
 
 CUT_SHARE, MOTIONLESS_SHARE = 0.06, 0.04
 """Of the takes of distractors, how many cut to another scene, and how many are of keeping still."""
@@ -37,7 +44,7 @@ class RenderedClip(Clip):
         random, offset, size = np.random.default_rng(self.seed), 0.0, None
         landmarks: list[Landmarks] = []
         for take in self.takes:
-            for frame, seconds in film(take, Shot(), random, landmarks):
+            for frame, seconds in film(take, Shot(plain=take.plain), random, landmarks):
                 self.landmarks[offset + seconds] = landmarks[-1]
                 size = size or frame.shape[1::-1]
                 fitted = frame if frame.shape[1::-1] == size else cv2.resize(frame, size)
@@ -52,6 +59,7 @@ class Recipe:
     gestures: float = 0.0
     near_misses: float = 0.0
     vocabulary: float = 0.0
+    demonstrations: float = 0.0
 
     def labels(self) -> set[str]:
         motions = [motion for group, share in self._groups() if share for motion in group]
@@ -72,6 +80,8 @@ class Recipe:
 
     def _takes(self, random: np.random.Generator) -> tuple[Take, ...]:
         kind = random.random()
+        if (kind := kind - self.demonstrations) < 0:
+            return (demonstration_take(choose(DEMONSTRATED, random), random),)
         for group, share in self._groups():
             if (kind := kind - share) < 0:
                 others = GESTURES if group is GESTURES else ()
@@ -95,5 +105,5 @@ class Recipe:
 
 WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
 """What the pretrained weights learn from."""
-COMMANDS = Recipe(gestures=0.45, near_misses=0.1)
+COMMANDS = Recipe(gestures=0.42, near_misses=0.1, demonstrations=0.04)
 """What the bundled model learns from."""

@@ -8,9 +8,15 @@ import numpy as np
 
 from edge_calibration.data.dataset import Span
 from edge_runtime.model.card import NONE
-from edge_train.synthetic.motions.distractors import BEFORE_A_GESTURE, DISTRACTORS, Distractor
-from edge_train.synthetic.motions.poses import CLEAR_OF_BODY, HANGING, ON_DESK, STRAIGHT_ARM
-from edge_train.synthetic.motions.script import ARM, Motion, Range, Script, arc, both, move
+from edge_train.synthetic.motions.distractors import BEFORE_A_GESTURE, DISTRACTORS, TALK, Distractor
+from edge_train.synthetic.motions.poses import (
+    CLEAR_OF_BODY,
+    HANGING,
+    HELD_OUT,
+    ON_DESK,
+    STRAIGHT_ARM,
+)
+from edge_train.synthetic.motions.script import ARM, Motion, Range, Script, arc, both, move, other
 
 Weighted = TypeVar("Weighted", Motion, Distractor)
 
@@ -34,6 +40,7 @@ class Take:
     holds_something: bool = False
     farthest: float = 6.5
     motionless: bool = False
+    plain: bool = False
     close_up: bool = False
     """Whether the camera is aimed at the hand, and sees little else."""
 
@@ -137,6 +144,8 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
     take = Take.begin(random)
     # A small motion is more often made by a hand that is up already.
     script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
+    if random.random() < 0.25:
+        script.place(move((1, 1), other(HELD_OUT)))
     take.close_up = motion.farthest < 2 and random.random() < (0.85 if motion.farthest < 1 else 0.3)
     if random.random() < 0.12:
         kind = 0.0
@@ -156,6 +165,20 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
         take.perform(motion)
     take.finish(motion)
     script.seconds = max([script.seconds + 0.1] + [span.end + 0.6 for span in take.spans])
+    return take
+
+
+def demonstration_take(motion: Motion, random: np.random.Generator) -> Take:
+    """`motion` as someone shows it: after some talk and a pause, and often in a bare room."""
+    take = Take.begin(random)
+    take.plain = bool(random.random() < 0.5)
+    if random.random() < 0.85:
+        take.indulge(choose(TALK, random), lowers=random.random() < 0.25)
+    take.script.hold(0.3, 1.5)
+    take.script.tempo = random.uniform(0.55, 1.1)
+    take.perform(motion)
+    take.drop(quickly=motion.label != "swipe_up")
+    take.script.hold(0.3, 0.6)
     return take
 
 

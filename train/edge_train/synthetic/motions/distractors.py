@@ -264,6 +264,7 @@ _CHORES = (
 # fmt: on
 
 DISTRACTORS = (*_WITH_HANDS, *_WITH_BODY, *_TALK, *_SIGNS, *_POINTING_ABOUT, *_CHORES)
+TALK = (*_WITH_HANDS[:3], *_TALK)
 BEFORE_A_GESTURE = (*_WITH_HANDS[:8], *_POINTING_ABOUT, *_POINTING_ABOUT)
 BYSTANDER_DISTRACTORS = (*_WITH_BODY[:5], _WITH_HANDS[0], _WITH_HANDS[3])
 """Those of someone else in the room, who must not draw the eye from a gesture."""

@@ -105,7 +105,7 @@ _VERTICAL = (
            move((0.3, 0.8), OPEN, LEVEL, RAISED, up=(-0.35, -0.12), pitch=(25, 115),
                 roll=(-10, 180)),
            (move((0.18, 0.45), up=(0.16, 0.38), out=by(-0.05, 0.06), forward=arc(0, 0.08),
-                 pitch=(-20, 40)),), weight=3),
+                 pitch=(-20, 40)),), weight=4),
     Motion("swipe_down",
            move((0.55, 1.1), OPEN, UPRIGHT, RAISED, up=(0.02, 0.28), pitch=(-15, 45)),
            (move((0.18, 0.45), up=by(-0.5, -0.26), out=by(-0.06, 0.05), forward=by(0, 0.1),
@@ -240,3 +240,5 @@ GESTURES = (*_SIDEWAYS, *_VERTICAL, *_FLICKS, *_WAVES, *_SLOW_WAVES, _CLOSE_WAVE
 
 EXEMPLARS = {motion.label: motion for motion in (*_SIDEWAYS[:2], *_VERTICAL[:2], _WAVES[0])}
 """The plainest form of each gesture."""
+DEMONSTRATED = (*EXEMPLARS.values(), *_SLOW_WAVES[:2])
+"""Those, and the wave over the head, whose first swing is easily taken for a swipe."""

@@ -44,6 +44,11 @@ ON_DESK: Changes = {
     **LOOSE, **LEVEL, "out": (0.08, 0.28), "up": (-0.45, -0.32), "forward": (0.2, 0.35),
     "elbow": (0, 0.2),
 }  # fmt: skip
+HELD_OUT: Changes = {
+    **OPEN, "out": (0.1, 0.5), "up": (-0.42, -0.28), "forward": (0.15, 0.35), "pitch": (10, 90),
+    "roll": (0, 180), "yaw": (-30, 60), "follow": (0, 0.4),
+}  # fmt: skip
+"""A hand that waits in view, as between two remarks."""
 CLEAR_OF_BODY: Changes = {"forward": arc(0.05, 0.22), "out": arc(-0.04, 0.12)}
 """An arm swings from the shoulder, so a hand is not lifted or dropped in a straight line."""
 STRAIGHT_ARM: Changes = {"out": arc(0.1, 0.24)}
