@@ -38,11 +38,11 @@ def studio(
 
     def build(cleanup: ExitStack) -> "Service":
         options.require_extra("preview", "flask", "ifaddr", "segno", "tomlkit", "waitress")
-        from edge_calibration.studio.api import studio_app
-        from edge_calibration.studio.invitation import invite, new_token
         from edge_calibration.studio.service import StudioService
-        from edge_calibration.studio.settings_file import SettingsFile
+        from edge_calibration.studio.storage.settings_file import SettingsFile
         from edge_calibration.studio.studio import Studio
+        from edge_calibration.studio.web.api import studio_app
+        from edge_calibration.studio.web.invitation import invite, new_token
         from edge_runtime.preview.web_server import WebServer
 
         settings = SettingsFile(config or data / "settings.toml", flags)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from edge_calibration.studio.event_log import EventLog
 from edge_calibration.studio.feed import Feed
-from edge_calibration.studio.placement import Placement
+from edge_calibration.studio.web.placement import Placement
 from edge_runtime.cli.options import source_of
 from edge_runtime.cli.service import PAUSED, SHORTEST_PAUSE_SECONDS, Service
 from edge_runtime.config import Config

@@ -8,15 +8,20 @@ from pathlib import Path
 
 from edge_calibration.data.names import spellings
 from edge_calibration.record.names import checked_name
-from edge_calibration.studio.jobs import Job, Jobs
-from edge_calibration.studio.models import delete_model, for_page, next_model_path, write_report
-from edge_calibration.studio.recording import Session
+from edge_calibration.studio.actions.jobs import Job, Jobs
+from edge_calibration.studio.actions.recording import Session
+from edge_calibration.studio.actions.teaching import teach_apart
+from edge_calibration.studio.actions.tuning import Tuning
 from edge_calibration.studio.service import StudioService
-from edge_calibration.studio.settings_file import SettingsFile
-from edge_calibration.studio.takes import Takes
-from edge_calibration.studio.teaching import teach_apart
-from edge_calibration.studio.tuning import Tuning
-from edge_calibration.studio.upload import Upload
+from edge_calibration.studio.storage.models import (
+    delete_model,
+    for_page,
+    next_model_path,
+    write_report,
+)
+from edge_calibration.studio.storage.settings_file import SettingsFile
+from edge_calibration.studio.storage.takes import Takes
+from edge_calibration.studio.storage.upload import Upload
 from edge_runtime.model.card import NONE
 from edge_runtime.recognition.event_filter import check_gestures
 from edge_runtime.recognition.spotter import Event

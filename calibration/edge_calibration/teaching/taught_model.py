@@ -10,7 +10,7 @@ import numpy as np
 
 from edge_calibration.data.clips import digests
 from edge_calibration.metrics.replay import Replay
-from edge_calibration.teaching.head import Head
+from edge_calibration.teaching.fitting.head import Head
 from edge_calibration.teaching.recordings import Described
 from edge_calibration.teaching.trunk import FAINTEST_MOTION, Bank, Base, Features
 from edge_calibration.windows.examples import MOTION_FLOOR, least_motion_for

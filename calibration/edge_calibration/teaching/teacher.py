@@ -15,11 +15,11 @@ from edge_calibration.metrics.event_scores import covers
 from edge_calibration.metrics.replay import Replay
 from edge_calibration.metrics.take_scores import UNSEEN_GESTURE, outcomes_of, refusal, score_takes
 from edge_calibration.teaching.advice import advise, collision_advice
-from edge_calibration.teaching.folds import assign_folds, parts_of
+from edge_calibration.teaching.fitting.folds import assign_folds, parts_of
+from edge_calibration.teaching.fitting.training_set import TrainingSet
 from edge_calibration.teaching.recordings import Described, choose_window, describe
 from edge_calibration.teaching.result import Collision, TeachResult
 from edge_calibration.teaching.taught_model import TaughtModel
-from edge_calibration.teaching.training_set import TrainingSet
 from edge_calibration.teaching.trunk import Base
 from edge_calibration.windows.cache import trim
 from edge_runtime.model.card import NONE

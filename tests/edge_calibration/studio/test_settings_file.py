@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_calibration.studio.settings_file import SettingsFile
+from edge_calibration.studio.storage.settings_file import SettingsFile
 from edge_runtime import GestureError
 from edge_runtime.config import load_config
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from edge_calibration.data.dataset import load_clips
-from edge_calibration.studio.invitation import invite
+from edge_calibration.studio.web.invitation import invite
 from edge_runtime.config import load_config
 from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources import read_recording

@@ -13,7 +13,7 @@ from edge_calibration import calibrate, evaluate, teach
 from edge_calibration.data.dataset import load_clips
 from edge_calibration.metrics.replay import replay
 from edge_calibration.printing import calibration_text, evaluation_text
-from edge_calibration.teaching.head import Head, likeness
+from edge_calibration.teaching.fitting.head import Head, likeness
 from edge_calibration.teaching.recordings import describe
 from edge_calibration.teaching.taught_model import TaughtModel
 from edge_calibration.teaching.trunk import Base

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_calibration.teaching.folds import parts_of
-from edge_calibration.teaching.head import NO_GESTURE, Head, fit_head, likeness
+from edge_calibration.teaching.fitting.folds import parts_of
+from edge_calibration.teaching.fitting.head import NO_GESTURE, Head, fit_head, likeness
 from edge_calibration.teaching.recordings import Described
 from edge_calibration.teaching.trunk import Features
 from edge_calibration.windows.examples import window_of_stream

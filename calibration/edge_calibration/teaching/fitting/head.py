@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_calibration.teaching.fitting.lbfgs import minimise
 from edge_calibration.teaching.graph import Graph
-from edge_calibration.teaching.lbfgs import minimise
 from edge_calibration.teaching.trunk import STEP, Features
 from edge_runtime.support.arrays import Floats, Indices
 

@@ -6,9 +6,9 @@ import flask
 from msgspec import Meta
 from werkzeug.exceptions import HTTPException
 
-from edge_calibration.studio.state import live, state
+from edge_calibration.studio.storage.takes import flip_book
 from edge_calibration.studio.studio import Studio
-from edge_calibration.studio.takes import flip_book
+from edge_calibration.studio.web.state import live, state
 from edge_runtime.config import Area
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.validation import validated

@@ -15,8 +15,8 @@ from typing import Any
 
 import edge_calibration
 from edge_calibration.data.dataset import find_clips, name_key
-from edge_calibration.studio.jobs import Job
-from edge_calibration.studio.models import without_folder
+from edge_calibration.studio.actions.jobs import Job
+from edge_calibration.studio.storage.models import without_folder
 from edge_runtime.model.card import NONE
 from edge_runtime.support.errors import GestureError
 

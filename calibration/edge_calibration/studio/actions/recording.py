@@ -9,9 +9,9 @@ from pathlib import Path
 from edge_calibration.record.recorder import COUNTDOWN_SECONDS, MOST_EMPTY_TAKES, PATIENCE_SECONDS
 from edge_calibration.record.strokes import Stroke, outliers
 from edge_calibration.record.take_finder import Take, next_take, pieces, stored
+from edge_calibration.studio.actions.jobs import Job
 from edge_calibration.studio.feed import Feed
-from edge_calibration.studio.jobs import Job
-from edge_calibration.studio.takes import Takes
+from edge_calibration.studio.storage.takes import Takes
 from edge_runtime.features.extractor import LONGEST_CLIP_SECONDS
 from edge_runtime.model.card import NONE
 from edge_runtime.sources import Recording

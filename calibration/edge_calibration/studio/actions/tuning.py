@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_calibration.studio.service import StudioService
-from edge_calibration.studio.settings_file import Edits, Key, SettingsFile
+from edge_calibration.studio.storage.settings_file import Edits, Key, SettingsFile
 from edge_runtime.cli.service import recognizer_for
 from edge_runtime.config import Area, Command, Config, Mqtt, Output, Webhook
 from edge_runtime.model.file import BUNDLED_MODEL, Model

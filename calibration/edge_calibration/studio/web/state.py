@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from edge_calibration.studio import upload
-from edge_calibration.studio.models import read_report
+from edge_calibration.studio.storage import upload
+from edge_calibration.studio.storage.models import read_report
 from edge_calibration.studio.studio import Studio, usual_person
 from edge_runtime.config import Mqtt, is_routed
 from edge_runtime.preview.snapshot import data_uri, page_sized

@@ -1,0 +1,1 @@
+"""What the studio keeps on disk: takes, models and the settings file."""

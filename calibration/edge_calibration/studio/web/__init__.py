@@ -1,0 +1,1 @@
+"""The page, its requests, and what it is told."""

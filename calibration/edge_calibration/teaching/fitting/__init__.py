@@ -1,0 +1,1 @@
+"""Fitting the head, and scoring it by cross-validation."""
