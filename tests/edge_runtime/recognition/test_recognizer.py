@@ -8,7 +8,10 @@ from benchmarks.distortions import at_rate, with_bands
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.sources import Source
-from tests.helpers import SAMPLE, SAMPLE_GESTURES
+from tests.helpers import ROOT, SAMPLE, SAMPLE_GESTURES
+
+FIRST_MODEL = ROOT / "tests/format_1/starter.int8.tflite"
+"""It takes a lone drop of the hand for a swipe, so it shows whether half a motion gets through."""
 
 
 def said(frames, **options):
@@ -76,7 +79,7 @@ def test_changes_of_size_and_jumps_of_the_clock_fire_nothing(sample):
 @pytest.mark.parametrize("backlog", [0, 15, 45])
 def test_after_an_outage_neither_half_a_motion_nor_a_backlog_is_a_gesture(sample, backlog):
     """The hand rises, swipes left and drops. A backlog arrives eight times too fast."""
-    recognizer, fired = Recognizer(live=True), set()
+    recognizer, fired = Recognizer(FIRST_MODEL, live=True), set()
     times = np.cumsum(np.where(np.arange(120) < backlog, 1 / 120, 1 / 15))
     for first in range(8, 52, 4):
         frames = (sample[8 + (first + k) % 44][0] for k in range(120))
@@ -86,8 +89,10 @@ def test_after_an_outage_neither_half_a_motion_nor_a_backlog_is_a_gesture(sample
 
 def test_the_half_of_a_motion_that_follows_a_change_of_size_is_no_gesture(sample):
     dropping = sample[34:58]
-    assert said(dropping) == ["swipe_down"]
-    assert said([*((frame[8:], at) for frame, at in sample[:34]), *dropping]) == []
+    assert said(dropping, model=FIRST_MODEL) == ["swipe_down"]
+    assert (
+        said([*((frame[8:], at) for frame, at in sample[:34]), *dropping], model=FIRST_MODEL) == []
+    )
 
 
 def test_the_event_filter(sample):
