@@ -21,6 +21,8 @@ from edge_train.synthetic.takes import stream_take
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("edge-gesture"))
 SAMPLE = BUNDLED_VIDEO
+FIRST_MODEL = ROOT / "tests/format_1/starter.int8.tflite"
+"""It takes a lone drop of the hand for a swipe, so it shows whether half a motion gets through."""
 SAMPLE_GESTURES = ["swipe_left", "swipe_right", "swipe_up", "swipe_down", "wave"]
 
 

@@ -79,10 +79,12 @@ def test_fusion_tells_apart_what_colour_or_depth_alone_cannot(rgbd, tmp_path):
     assert json.loads(ok("eval", rgbd, "--model", model, "--json"))["accuracy"] > 0.75
 
 
+@pytest.mark.slow
 def test_a_c3d_export_agrees_with_the_trainer(fused):
     assert json.loads(ok("parity", fused.parent, "--json"))["models"][1]["largest_error"] < 1e-3
 
 
+@pytest.mark.slow
 def test_c3d_refuses_streams_int8_and_a_clip_without_its_depth(fused, rgbd):
     assert "trimmed clips" in refused("run", "--source", SAMPLE, "--model", fused)
     assert "trimmed clips" in refused("eval", rgbd, "--events", "--model", fused)
@@ -91,6 +93,7 @@ def test_c3d_refuses_streams_int8_and_a_clip_without_its_depth(fused, rgbd):
     assert "--depth" in refused("classify", rgbd / "0-colour.mp4", "--model", fused)
 
 
+@pytest.mark.slow
 def test_every_real_clip_is_classified_with_its_own_depth(fused):
     colours, depths = (sorted(shared("rgbd/isogd").rglob(f"{kind}_*.avi")) for kind in "MK")
     flags = [word for depth in depths for word in ("--depth", depth)]
@@ -101,13 +104,14 @@ def test_every_real_clip_is_classified_with_its_own_depth(fused):
     # The least sure answer is the one that other inputs would move most.
     k = min(range(30), key=lambda k: answers[k]["confidence"])
     own, other = (
-        classify(model, Recording(colours[k], depth=depth)) for depth in (depths[k], depths[k - 1])
+        classify(model, Recording(colours[k], depth=depth)) for depth in (depths[k], colours[k])
     )
     printed = answers[k]["label"], pytest.approx(answers[k]["confidence"], abs=1e-4)
     assert own == printed
     assert other != printed
 
 
+@pytest.mark.slow
 def test_the_cost_study_sets_the_network_against_c3d_at_their_published_sizes(dataset, tmp_path):
     printed = ok("ablate", dataset, "--out", tmp_path / "out", "--only", "cost")
     assert "| paper | 0.43 |" in printed

@@ -7,14 +7,17 @@ import pytest
 from tests.helpers import ROOT, SAMPLE, SAMPLE_GESTURES, gestures_in
 from tests.platforms.tools import environment, uv
 
+FOLDERS = "calibration", "train", "export"
 TEST_TOOLS = "pytest", "hypothesis", "scipy", "playwright", "gpiozero"
 
 
 def test_the_wheel_holds_every_file_of_the_packages(wheel):
-    packages = "edge_runtime", "calibration", "train", "export"
-    files = {path for name in packages for path in (ROOT / name).rglob("*.*")}
+    packages = ROOT / "edge_runtime", *(ROOT / f"{name}/edge_{name}" for name in FOLDERS)
     expected = {
-        path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts
+        path.relative_to(package.parent).as_posix()
+        for package in packages
+        for path in package.rglob("*.*")
+        if "__pycache__" not in path.parts
     }
     assert expected <= set(zipfile.ZipFile(wheel).namelist())
 

@@ -64,6 +64,7 @@ class MqttOutput(Broker):
 
     def close(self) -> None:
         self.set_camera(False)
+        self.answers()  # Closing a socket with unread messages resets it, and may lose our last.
         super().close()
 
     def _on_message(self, _client: Client, _: Any, message: MQTTMessage) -> None:

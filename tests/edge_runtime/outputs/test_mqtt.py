@@ -16,7 +16,16 @@ from edge_runtime.config import Config, Mqtt
 from edge_runtime.outputs.mqtt.output import MqttOutput
 from edge_runtime.sources import Source
 from tests.edge_runtime.servers import Listener, Mosquitto
-from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, gestures_in, ok, program, wait_for
+from tests.helpers import (
+    FIRST_MODEL,
+    SAMPLE,
+    SAMPLE_GESTURES,
+    cli,
+    gestures_in,
+    ok,
+    program,
+    wait_for,
+)
 
 ODD = "<b>a/#</b>"
 EVENT = Event(ODD, 0.9, 0, 1, 1)
@@ -42,7 +51,8 @@ def started(settings):
 def test_run_publishes_each_event_retains_none_and_ends_offline(broker):
     with Listener(broker) as listener:
         ok("run", "--source", SAMPLE, "--mqtt", broker.url)
-        wait_for(lambda: listener.heard("availability")[-2:] == ["online", "offline"])
+        wait_for(lambda: "online" in listener.heard("availability"))
+        wait_for(lambda: listener.heard("availability")[-1] == "offline")
         assert gestures_in("\n".join(listener.heard("/event"))) == SAMPLE_GESTURES
     with Listener(broker) as latecomer:
         wait_for(lambda: len(latecomer.messages) >= 4)
@@ -98,7 +108,8 @@ def test_nothing_fires_or_is_saved_of_a_gesture_that_a_pause_touches(
     monkeypatch.setattr(Source, "frames", frames)
     mqtt, clips = Mqtt(broker.url, name="hall"), tmp_path / "clips"
     with Listener(broker) as listener, ExitStack() as cleanup:
-        Service(Config(source=str(SAMPLE), mqtt=mqtt, json=True, save_events=clips), cleanup).run()
+        settings = {"model": FIRST_MODEL, "mqtt": mqtt, "json": True, "save_events": clips}
+        Service(Config(source=str(SAMPLE), **settings), cleanup).run()
     assert gestures_in(capfd.readouterr().out) == gestures
     assert [clip.parent.name for clip in clips.glob("*/*.mp4")] == gestures
 

@@ -8,10 +8,7 @@ from benchmarks.distortions import at_rate, with_bands
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.sources import Source
-from tests.helpers import ROOT, SAMPLE, SAMPLE_GESTURES
-
-FIRST_MODEL = ROOT / "tests/format_1/starter.int8.tflite"
-"""It takes a lone drop of the hand for a swipe, so it shows whether half a motion gets through."""
+from tests.helpers import FIRST_MODEL, SAMPLE, SAMPLE_GESTURES
 
 
 def said(frames, **options):
