@@ -1,7 +1,8 @@
 """Recognise hand gestures in video. Runs on the device, without TensorFlow."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from edge_runtime.support.lazy import lazy_getattr
 
 if TYPE_CHECKING:
     from edge_runtime.recognition.recognizer import Recognizer
@@ -10,15 +11,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Event", "GestureError", "Recognizer"]
 
-_HOMES = {
-    "Event": "recognition.spotter",
-    "GestureError": "support.errors",
-    "Recognizer": "recognition.recognizer",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that `edge-gesture --help` does not wait for numba."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_getattr(
+    __name__,
+    Event="recognition.spotter",
+    GestureError="support.errors",
+    Recognizer="recognition.recognizer",
+)
