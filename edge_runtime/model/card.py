@@ -10,7 +10,7 @@ import msgspec
 from edge_runtime.settings import PRESETS, AnySettings, Settings
 from edge_runtime.support.errors import GestureError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT_1 = {"steady_rate": False, "removes_bands": False, "fine_flow_share": 0.0, "recency": 0.0}
 """What an `edge` model of format 1 has for the settings that its file does not name."""
 NONE = "none"
@@ -29,6 +29,7 @@ class _StoredCard(msgspec.Struct):
     least_motion: float
     test_clips: tuple[str, ...] = ()
     learnt_clips: tuple[str, ...] = ()
+    on_request: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class ModelCard:
     """A digest of each clip that training drew by chance for testing."""
     learnt_clips: tuple[str, ...] = ()
     """A digest of each clip that it learnt from. Older files have none."""
+    on_request: tuple[str, ...] = ()
+    """The gestures that fire only when they are asked for by name."""
 
     def __post_init__(self) -> None:
         if set(self.thresholds) != set(self.labels) - {NONE}:

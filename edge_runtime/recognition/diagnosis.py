@@ -3,8 +3,8 @@
 from edge_runtime.features import Window
 from edge_runtime.features.activity import activity
 from edge_runtime.recognition.recognizer import Recognizer
-from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
 from edge_runtime.settings import Settings
+from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.sources.exposure import exposure_problem
 from edge_runtime.support.arrays import Image
 

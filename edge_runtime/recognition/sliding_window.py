@@ -13,8 +13,6 @@ from edge_runtime.support.arrays import Image
 
 HOP_SECONDS = 0.2
 """How often the network is given the window while something moves."""
-SETTLE_SECONDS = 0.5
-"""How long it keeps running once everything is still."""
 UNDER_WAY_SECONDS = 0.5
 """Motion this soon after lost frames may be the tail of another, or a backlog played too fast."""
 
@@ -76,7 +74,7 @@ class SlidingWindow:
 
     def _predict(self, end: float) -> tuple[float, list[Prediction]]:
         assert self.extractor
-        if end - self._last_motion > SETTLE_SECONDS:
+        if end - self._last_motion > self._settings.settle_seconds:
             self._next_hop = math.inf
             return end, []
         self._next_hop += HOP_SECONDS

@@ -8,6 +8,8 @@ from msgspec import Meta
 from edge_runtime.settings.checked import Checked
 from edge_runtime.settings.flow import FlowSettings
 
+SETTLE_SECONDS = 0.5
+
 
 @dataclass(frozen=True)
 class Settings(Checked):
@@ -18,6 +20,8 @@ class Settings(Checked):
     """The analysis rate. Faster sources are subsampled to it."""
     window_seconds: Annotated[float, Meta(ge=0.3, le=10.0)] = 2.0
     """How much video the network sees at once."""
+    settle_seconds: Annotated[float, Meta(ge=0.2, le=2.0)] = SETTLE_SECONDS
+    """How long the network keeps running once everything is still. A held pose needs longer."""
     flow_pixels: Annotated[int, Meta(ge=32, le=480, multiple_of=4)] = 72
     """The short side of the picture on which flow is solved."""
     keyframes: Annotated[int, Meta(ge=2, le=12)] = 5

@@ -26,8 +26,8 @@ from edge_runtime.features.activity import activity
 from edge_runtime.features.extractor import require_frames
 from edge_runtime.model.card import NONE
 from edge_runtime.model.engines import LiteRtEngine
-from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
 from edge_runtime.settings import Settings
+from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.support.arrays import Doubles, Floats, Indices, Inputs
 from edge_runtime.support.errors import GestureError
 

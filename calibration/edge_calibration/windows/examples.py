@@ -14,8 +14,8 @@ from edge_calibration.data.dataset import Clip, Span
 from edge_runtime.features import FrameFeatures, Window, mosaics
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.model.card import NONE
-from edge_runtime.recognition.sliding_window import SETTLE_SECONDS
 from edge_runtime.settings import Settings
+from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.support.arrays import Inputs
 
 # In seconds after a gesture's end in a stream. Between these ranges either answer will do.
