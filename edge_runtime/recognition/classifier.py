@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from edge_runtime.features import extract_features, mosaics
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.recognizer import Recognizer
+from edge_runtime.recognition.reports import Report
 from edge_runtime.recognition.spotter import Event
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
@@ -18,7 +19,7 @@ def classify(model: Model, recording: Recording) -> tuple[str, float]:
     """
     settings = model.card.settings
     if isinstance(settings, Settings):
-        recognizer, events = Recognizer(model), list[Event]()
+        recognizer, events = Recognizer(model), list[Report]()
 
         def recognised(frames: Iterable[TimedFrame]) -> TimedFrames:
             for frame, seconds in frames:
@@ -27,7 +28,7 @@ def classify(model: Model, recording: Recording) -> tuple[str, float]:
 
         features, seconds = extract_features(recognised(recording.frames()), settings)
         events += recognizer.flush()
-        if len(events) == 1:
+        if len(events) == 1 and isinstance(events[0], Event):
             return events[0].gesture, events[0].confidence
         inputs = mosaics(features.window(0, seconds), settings)
     else:

@@ -16,15 +16,12 @@ def check_gestures(names: Collection[str], known: Collection[str], key: str = "g
 class EventFilter:
     def __init__(
         self,
-        known: Collection[str],
-        gestures: Collection[str] | None,
+        allowed: Collection[str],
         cooldown_seconds: float,
         wake: str | None,
         awake_seconds: float,
     ) -> None:
-        gestures = [gestures] if isinstance(gestures, str) else gestures
-        check_gestures([*(gestures or ()), *([wake] if wake else [])], known)
-        self._allowed, self._cooldown = set(gestures or known), cooldown_seconds
+        self._allowed, self._cooldown = allowed, cooldown_seconds
         self._wake, self._awake_seconds = wake, awake_seconds
         self.reset()
 

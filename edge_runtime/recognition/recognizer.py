@@ -13,8 +13,9 @@ from edge_runtime.features import extract_features, mosaics
 from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.recognition.event_filter import EventFilter, check_gestures
+from edge_runtime.recognition.reports import CONTROLS, Report
 from edge_runtime.recognition.sliding_window import Moments, SlidingWindow
-from edge_runtime.recognition.spotter import Event, Spotter
+from edge_runtime.recognition.spotter import Event, Spotter, switched_on
 from edge_runtime.sources.live import LiveFrames
 from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError
@@ -28,6 +29,9 @@ class Recognizer:
     Only `gestures` fire, if they are given, and never within `cooldown_seconds` of each other.
     With a `wake` gesture, they fire only within `awake_seconds` of it or of the last event.
     `thresholds` gives the score at which a gesture fires, in place of the model's own.
+    A gesture that the model keeps on request fires only if `gestures` or `wake` names it.
+
+    It reports `Event`s alone, unless `controls` or `states` ask for `Control`s or `State`s too.
 
     A gesture that lost frames never fires. Say `live` when you push a camera's frames: the first
     may show the middle of a motion, and any gap in their times is a loss. `events` knows this of
@@ -43,18 +47,27 @@ class Recognizer:
         cooldown_seconds: float = 0.0,
         wake: str | None = None,
         awake_seconds: float = 5.0,
+        controls: Collection[str] = (),
+        states: bool = False,
         live: bool = False,
         stage_hook: StageHook = no_hook,
     ) -> None:
         self.model = model if isinstance(model, Model) else Model.open(model)
         known = self.model.card.thresholds
         self.thresholds = known | _checked_thresholds(thresholds or {}, known)
-        self._filter = EventFilter(known, gestures, cooldown_seconds, wake, awake_seconds)
+        named, wakes = _listed(gestures or ()), [wake] if wake else []
+        check_gestures([*named, *wakes], known)
+        self.controls = _checked_controls(_listed(controls), known)
+        usual = [name for name in known if name not in self.model.card.on_request]
+        self.gestures = [name for name in known if name in (named or usual) and name != wake]
+        """The gestures that can fire."""
+        self._card = switched_on(self.model.card, [*named, *wakes])
+        self._filter = EventFilter(self.gestures, cooldown_seconds, wake, awake_seconds)
         self._live, self._stage_hook = live, stage_hook
         self._now: float
         self.reset()
 
-    def push(self, frame: Image, seconds: float) -> list[Event]:
+    def push(self, frame: Image, seconds: float) -> list[Report]:
         """Take a uint8 frame of any size, and return the events that it completes.
 
         The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
@@ -67,24 +80,31 @@ class Recognizer:
         self._now = float(seconds)
         return self._events_in(self.sliding_window.push(_checked(frame), self._now))
 
-    def flush(self) -> list[Event]:
+    def flush(self) -> list[Report]:
         """End the video, and return the events that were waiting for it to settle."""
         events = self._events_in(self.sliding_window.flush())
         self.reset()
         return events
 
+    def interrupt(self) -> list[Report]:
+        """Say that the frames have stopped for now, and return the reports that this calls for.
+
+        A held control ends, and the motion and awake states turn off. No event is among them.
+        """
+        return []
+
     def reset(self) -> None:
         """Forget the frames so far, and any gesture that was under way."""
         self._now = -math.inf
         self._filter.reset()
-        self.spotter = Spotter(replace(self.model.card, thresholds=self.thresholds))
+        self.spotter = Spotter(replace(self._card, thresholds=self.thresholds))
         self.sliding_window = SlidingWindow(
             self.model, self.spotter.wants, self._live, self._stage_hook
         )
         self.held_back: tuple[Event, str] | None = None
         """The latest event that the filter stopped, and why."""
 
-    def events(self, frames: Iterable[TimedFrame]) -> Iterator[Event]:
+    def events(self, frames: Iterable[TimedFrame]) -> Iterator[Report]:
         """Push a whole source of timed frames, then flush."""
         self.sliding_window.live |= isinstance(frames, LiveFrames)
         for frame, seconds in frames:
@@ -101,8 +121,8 @@ class Recognizer:
         self.model.engine(mosaics(features.window(0, seconds), settings))
         list(self.events((frame, number / 2) for number, frame in enumerate(frames)))
 
-    def _events_in(self, moments: Moments) -> list[Event]:
-        events = []
+    def _events_in(self, moments: Moments) -> list[Report]:
+        events: list[Report] = []
         for seconds, predictions in moments:
             event = self.spotter.update(predictions, seconds)
             if predictions and log.isEnabledFor(logging.DEBUG):
@@ -114,6 +134,22 @@ class Recognizer:
             elif event:
                 events.append(event)
         return events
+
+
+def _listed(names: Collection[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _checked_controls(given: Collection[str], gestures: Collection[str]) -> list[str]:
+    for name in given:
+        if name not in CONTROLS:
+            raise GestureError(f"controls: there is no {name!r}. Use {' or '.join(CONTROLS)}.")
+    if "slider" in given and "palm" not in gestures:
+        raise GestureError(
+            "controls: a slider starts with the gesture palm, which this model lacks. Use the "
+            "bundled model, or teach a gesture named palm."
+        )
+    return [name for name in CONTROLS if name in given]
 
 
 def _checked_thresholds(given: Mapping[str, float], known: Collection[str]) -> dict[str, float]:

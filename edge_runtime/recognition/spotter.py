@@ -2,8 +2,8 @@
 
 import logging
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,12 @@ class Event:
     end: float
     time: float
     """When it fired."""
+    x: float = 0.5
+    y: float = 0.5
+    """Where the hand ended, as shares of the picture's width and height as seen in a mirror."""
+    dx: float = 0.0
+    dy: float = 0.0
+    """Its stroke, in the same shares: toward the performer's right, and down."""
 
 
 class Prediction(NamedTuple):
@@ -44,10 +50,18 @@ class Prediction(NamedTuple):
     """Motion that began before this may have lost frames, and so one like another gesture."""
 
 
+def switched_on(card: ModelCard, gestures: Collection[str]) -> ModelCard:
+    """A card whose `gestures` fire although they are on request."""
+    return replace(card, on_request=tuple(one for one in card.on_request if one not in gestures))
+
+
 class Spotter:
+    """The gestures that `card` keeps on request count as no gesture."""
+
     def __init__(self, card: ModelCard) -> None:
         self._card = card
-        self._thresholds = np.array([card.thresholds.get(name, np.inf) for name in card.labels])
+        on = {name: level for name, level in card.thresholds.items() if name not in card.on_request}
+        self._thresholds = np.array([on.get(name, np.inf) for name in card.labels])
         self._held: int | None = None
         self._used_until = -math.inf
         self._before = np.zeros(len(card.labels), np.float32)
