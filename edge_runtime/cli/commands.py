@@ -14,12 +14,12 @@ import click
 from edge_runtime.cli import options
 from edge_runtime.cli.logs import BackgroundHandler, log_to
 from edge_runtime.cli.shutdown import until_stopped
-from edge_runtime.config import Command, Config, Webhook, load_config
+from edge_runtime.config import load_config, load_configs
 from edge_runtime.support.errors import GestureError, TransientError, error_context
 from edge_runtime.support.urls import is_url, masked
 
 if TYPE_CHECKING:
-    from edge_runtime.cli.service import Service
+    from edge_runtime.cli.cameras import Cameras
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +48,23 @@ def _thresholds(
     return dict(pairs) or None
 
 
+def _commands(
+    _: click.Context, __: click.Parameter, given: tuple[str, ...]
+) -> tuple[tuple[str, ...], ...]:
+    return tuple(map(_words, given))
+
+
+def _words(line: str) -> tuple[str, ...]:
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # There a backslash parts folders.
+    try:
+        return tuple(words)
+    except ValueError:
+        raise click.BadParameter("it has a quote that is not closed. Close it.") from None
+
+
 run_options = options.option_group(
     options.source_options,
     options.model_option,
@@ -67,11 +84,22 @@ run_options = options.option_group(
         "--cooldown", "cooldown_seconds", type=float, help="Seconds of quiet after an event."
     ),
     click.option("--wake", metavar="GESTURE", help="Report others only for 5 s after this one."),
-    click.option("--json", is_flag=True, help="Print a line of JSON for each event."),
-    _mqtt_option,
-    click.option("--webhook", multiple=True, metavar="URL", help="POST each event here."),
     click.option(
-        "--command", multiple=True, help="Run this, with {gesture} filled in and no shell."
+        "--control",
+        "controls",
+        metavar="dial|slider",
+        multiple=True,
+        help="Report this continuous control too. Repeatable.",
+    ),
+    click.option("--states", is_flag=True, help="Report motion, waking and falling asleep too."),
+    click.option("--json", is_flag=True, help="Print each report as a line of JSON."),
+    _mqtt_option,
+    click.option("--webhook", multiple=True, metavar="URL", help="POST each report here."),
+    click.option(
+        "--command",
+        multiple=True,
+        callback=_commands,
+        help="Run this with no shell, and with {gesture} or {value} filled in.",
     ),
     click.option("--preview", is_flag=True, help="Show what it sees at http://127.0.0.1:8765/."),
     click.option(
@@ -86,46 +114,29 @@ run_options = options.option_group(
 @click.command()
 @run_options
 def run(config: Path | None, verbose: bool, **flags: Any) -> None:
-    """Report each gesture seen by a camera, in a stream or in a recording."""
+    """Report each gesture seen by one camera or several, in a stream or in a recording."""
 
-    def build(cleanup: ExitStack) -> "Service":
+    def build(cleanup: ExitStack) -> "Cameras[Any]":
+        from edge_runtime.cli.cameras import Cameras
         from edge_runtime.cli.service import Service
 
-        return Service(run_config(config, flags), cleanup)
+        return Cameras(load_configs(config, flags), cleanup, Service)
 
     serve(build, verbose)
 
 
-def run_config(file: Path | None, flags: dict[str, Any]) -> Config:
-    """`flags` are those of `run_options`, without `config` and `verbose`."""
-    webhooks = tuple(map(Webhook, flags["webhook"]))
-    commands = tuple(Command(_words(line)) for line in flags["command"])
-    return load_config(file, flags | {"webhook": webhooks, "command": commands})
-
-
-def serve(build: Callable[[ExitStack], "Service"], verbose: bool) -> None:
-    """Run the service that `build` makes, until its source ends or a signal comes."""
+def serve(build: Callable[[ExitStack], "Cameras[Any]"], verbose: bool) -> None:
+    """Run the cameras that `build` makes, until their sources end or a signal comes."""
     with until_stopped() as cleanup:
         log_to(handler := BackgroundHandler(), verbose)
         cleanup.callback(handler.flush)
         try:
-            service = build(cleanup)
+            cameras = build(cleanup)
         except TransientError:
             raise
         except GestureError as error:
             raise _BadSetting(str(error)) from error
-        service.run()
-
-
-def _words(line: str) -> tuple[str, ...]:
-    words = shlex.shlex(line, posix=True)
-    words.whitespace_split, words.commenters = True, ""
-    if sys.platform == "win32":
-        words.escape = ""  # There a backslash parts folders.
-    try:
-        return tuple(words)
-    except ValueError:
-        raise GestureError("--command has a quote that is not closed. Close it.") from None
+        cameras.run()
 
 
 @click.command()

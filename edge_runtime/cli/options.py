@@ -65,9 +65,9 @@ source_options = option_group(
     click.option("--config", type=PATH, help="A TOML config file. Flags override it."),
     click.option(
         "--camera",
-        metavar="N|PATH",
+        metavar="N|PATH|NAME",
         callback=_camera,
-        help="A camera's number or device.  [default: 0]",
+        help="A camera's number, device, or name in the config file.  [default: 0]",
     ),
     click.option("--source", help="A video, a folder of frames, or an RTSP or HTTP address."),
     mirror_option,

@@ -1,1 +1,1 @@
-"""Where events go: the terminal, MQTT, webhooks, commands and saved clips."""
+"""Where reports go: the terminal, MQTT, webhooks, commands and saved clips."""

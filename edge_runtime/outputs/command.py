@@ -1,7 +1,8 @@
-"""A program run for each event, without a shell."""
+"""A program run for each report, without a shell."""
 
 import logging
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -12,8 +13,7 @@ from contextlib import suppress
 from typing import IO
 
 from edge_runtime.config import SECRET_VARIABLES
-from edge_runtime.outputs.worker import event_json
-from edge_runtime.recognition.spotter import Event
+from edge_runtime.outputs.message import Message
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,11 @@ LONGEST_LINE_BYTES = 4096
 
 
 class CommandOutput:
-    """`{gesture}` in an argument becomes the gesture's name, which is also in `$GESTURE`."""
+    """`{gesture}` in an argument becomes the name, which is also in `$GESTURE`.
+
+    So it is with `{value}` and `$GESTURE_VALUE`, and with the phase and the camera, for a report
+    that has them. Any other braces are the program's own.
+    """
 
     def __init__(self, arguments: Sequence[str], timeout_seconds: float) -> None:
         self.name, *self._arguments = arguments
@@ -38,11 +42,11 @@ class CommandOutput:
         self._process: subprocess.Popen[bytes] | None = None
         self._starting, self._closed = threading.Lock(), False
 
-    def send(self, event: Event) -> None:
+    def send(self, message: Message) -> None:
         with self._starting:
             if self._closed:
                 raise GestureError("edge-gesture is stopping.")
-            self._process = process = self._start(event)
+            self._process = process = self._start(message)
         # Its output joins our log, since stdout is for events and stderr may be full.
         reader = threading.Thread(target=_log_lines, args=[process.stdout], daemon=True)
         reader.start()
@@ -63,14 +67,17 @@ class CommandOutput:
             self._closed = True
         self._kill()
 
-    def _start(self, event: Event) -> "subprocess.Popen[bytes]":
+    def _start(self, message: Message) -> "subprocess.Popen[bytes]":
         variables = {k: v for k, v in os.environ.items() if k not in SECRET_VARIABLES}
+        fields = _fields(message)
+        variables |= {f"GESTURE_{key.upper()}": text for key, text in fields.items()}
+        fields["gesture"] = message.name
         return subprocess.Popen(
-            [self.name, *(one.replace("{gesture}", event.gesture) for one in self._arguments)],
+            [self.name, *(_filled(one, fields) for one in self._arguments)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=variables | {"GESTURE": event.gesture, "GESTURE_JSON": event_json(event)},
+            env=variables | {"GESTURE": message.name, "GESTURE_JSON": message.json()},
             start_new_session=True,
         )
 
@@ -83,6 +90,16 @@ class CommandOutput:
                     os.killpg(process.pid, signal.SIGKILL)
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1.0)
+
+
+def _fields(message: Message) -> dict[str, str]:
+    value = None if message.kind == "gesture" else message.value_text
+    fields = {"value": value, "phase": message.phase, "camera": message.camera}
+    return {key: text for key, text in fields.items() if text}
+
+
+def _filled(argument: str, fields: dict[str, str]) -> str:
+    return re.sub(r"\{(\w+)\}", lambda found: fields.get(found[1], found[0]), argument)
 
 
 def _log_lines(pipe: IO[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""Each event as a POST of JSON."""
+"""Each report as a POST of JSON."""
 
 import base64
 import socket
@@ -10,8 +10,8 @@ from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, unquote, urlsplit
 
-from edge_runtime.outputs.worker import Send, event_json
-from edge_runtime.recognition.spotter import Event
+from edge_runtime.outputs.message import Message
+from edge_runtime.outputs.worker import Send
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.tls import tls_context
 
@@ -26,11 +26,11 @@ def webhook(url: str, timeout_seconds: float) -> Send:
     secure = parts.scheme == "https"
     connect = partial(HTTPSConnection, context=tls_context()) if secure else HTTPConnection
 
-    def send(event: Event) -> None:
+    def send(message: Message) -> None:
         connection = connect(parts.netloc.rpartition("@")[2], timeout=timeout_seconds)
         try:
             with closing(connection), _connected_for(connection, timeout_seconds):
-                connection.request("POST", target, event_json(event), headers)
+                connection.request("POST", target, message.json(), headers)
                 with connection.getresponse() as response:
                     if response.status >= 300:
                         raise GestureError(f"it answered {response.status}. Check the address.")

@@ -1,68 +1,59 @@
-"""One output's queue, which keeps a slow output from holding up recognition or acting late."""
+"""One output's thread, which keeps a slow output from holding up recognition or acting late."""
 
-import json
 import logging
-import queue
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import asdict
 
-from edge_runtime.recognition.spotter import Event
+from edge_runtime.outputs.backlog import Backlog, Outcome
+from edge_runtime.outputs.message import Message
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
 
-Send = Callable[[Event], None]
-"""Delivers an event within a time limit, or raises GestureError."""
-Outcome = Future[str | None]
-"""Comes to None once an event is delivered, or else to why it was dropped."""
-
-MOST_WAITING = 16
-
-
-def event_json(event: Event, **more: str) -> str:
-    fields = {k: round(v, 4) if isinstance(v, float) else v for k, v in asdict(event).items()}
-    return json.dumps({**fields, **more})
+Send = Callable[[Message], None]
+"""Delivers a message within a time limit, or raises GestureError."""
 
 
 class OutputWorker:
-    """Sends events on a thread of its own. Without `stale_seconds` it waits, and drops none."""
+    """Sends messages on a thread of its own, and a control's moves at most every `move_seconds`.
 
-    def __init__(self, name: str, send: Send, stale_seconds: float | None) -> None:
-        self.name, self._send, self._stale = name, send, stale_seconds
+    Without `stale_seconds` it waits for the output, and sends every one.
+    """
+
+    def __init__(
+        self, name: str, send: Send, stale_seconds: float | None, move_seconds: float = 0.0
+    ) -> None:
+        self.name, self._send, self._move_seconds = name, send, move_seconds
         self.reader_gone = self.has_dropped = False
         self.trouble: str | None = None
-        """Why the latest event was dropped, if it was."""
-        self._queue = queue.Queue[tuple[Event, float, Outcome] | None]()
+        """Why the latest message was dropped, if it was."""
+        self._backlog = None if stale_seconds is None else Backlog(stale_seconds)
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
 
-    def offer(self, event: Event) -> Outcome:
-        outcome = Outcome()
-        if self._stale is None:
-            self._settle(event, outcome, self._deliver(event))
-        elif self._queue.qsize() < MOST_WAITING:
-            self._queue.put((event, time.monotonic() + self._stale, outcome))
-        else:
-            self._settle(event, outcome, "too many are waiting.")
-        return outcome
+    def offer(self, message: Message) -> Outcome:
+        if self._backlog is None:
+            return self._settle(message, Outcome(), self._deliver(message))
+        outcome = self._backlog.put(message)
+        return outcome or self._settle(message, Outcome(), "too many are waiting.")
 
     def close(self) -> None:
-        self._queue.put(None)
+        if self._backlog:
+            self._backlog.close()
         self._thread.join(1.0)
 
     def _run(self) -> None:
-        while waiting := self._queue.get():
-            event, deadline, outcome = waiting
-            stale = time.monotonic() > deadline
-            trouble = "it went stale while it waited." if stale else self._deliver(event)
-            self._settle(event, outcome, trouble)
+        while self._backlog and (waiting := self._backlog.take()):
+            message, next_move = waiting.message, time.monotonic() + self._move_seconds
+            stale = waiting.is_stale and "it went stale while it waited."
+            self._settle(message, waiting.outcome, stale or self._deliver(message))
+            if message.phase == "move":
+                time.sleep(max(next_move - time.monotonic(), 0))
 
-    def _deliver(self, event: Event) -> str | None:
+    def _deliver(self, message: Message) -> str | None:
         try:
-            self._send(event)
+            self._send(message)
         except BrokenPipeError:
             self.reader_gone = True
         except GestureError as error:
@@ -71,9 +62,13 @@ class OutputWorker:
             return f"{type(error).__name__}."
         return None
 
-    def _settle(self, event: Event, outcome: Outcome, trouble: str | None) -> None:
+    def _settle(self, message: Message, outcome: Outcome, trouble: str | None) -> Outcome:
+        repeated = message.phase == "move" and trouble == self.trouble
         self.trouble = trouble
-        if trouble:
-            self.has_dropped = True
-            log.warning("%s dropped %s: %s", self.name, event.gesture, trouble)
+        self.has_dropped |= bool(trouble)
+        if trouble and not repeated:
+            what = " ".join(filter(None, (message.name, message.phase)))
+            where = f" from {message.camera}" if message.camera else ""
+            log.warning("%s dropped %s%s: %s", self.name, what, where, trouble)
         outcome.set_result(trouble)
+        return outcome

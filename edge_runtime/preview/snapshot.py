@@ -1,7 +1,6 @@
-"""The recogniser's present state, as pictures, numbers and words."""
+"""The recogniser's present state, as pictures."""
 
 import base64
-from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +9,7 @@ from edge_runtime.features import Window, mosaics
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.mosaics import as_picture
-from edge_runtime.recognition.diagnosis import diagnosis, moving_window
+from edge_runtime.recognition.diagnosis import moving_window
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.support.arrays import Image
 
@@ -18,30 +17,20 @@ WIDTH, JPEG_QUALITY = 640, 80
 SHOWN = "appearance", "motion"
 
 
-def snapshot(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
-    picture, pictures = page_sized(frame), {}
+def pictures(recognizer: Recognizer, frame: Image, seconds: float) -> dict[str, str]:
+    """The live picture and, while something moves, the mosaics."""
+    live, shown = page_sized(frame), {}
     if window := moving_window(recognizer, seconds):
-        _draw_gate_and_crop(picture, window)
+        _draw_gate_and_crop(live, window)
         drawn = mosaics(window, recognizer.model.card.require_live())
-        pictures = {
+        shown = {
             name: data_uri(as_picture(one), "png") for name, one in drawn.items() if name in SHOWN
         }
-    pictures["live"] = data_uri(picture)
-    return {"pictures": pictures, **readings(recognizer, frame, seconds, fps)}
+    return shown | {"live": data_uri(live)}
 
 
-def readings(recognizer: Recognizer, frame: Image, seconds: float, fps: float) -> dict[str, Any]:
-    """A snapshot without its pictures."""
-    scores = dict(zip(recognizer.model.card.labels, recognizer.spotter.scores, strict=True))
-    return {
-        "scores": [[name, float(scores[name]), at] for name, at in recognizer.thresholds.items()],
-        "fps": fps,
-        "why": diagnosis(recognizer, frame, seconds, fps),
-    }
-
-
-def page_sized(frame: Image) -> Image:
-    return np.asarray(cv2.resize(frame, (WIDTH, round(WIDTH * frame.shape[0] / frame.shape[1]))))
+def page_sized(frame: Image, width: int = WIDTH) -> Image:
+    return np.asarray(cv2.resize(frame, (width, round(width * frame.shape[0] / frame.shape[1]))))
 
 
 def data_uri(picture: Image, kind: str = "jpeg") -> str:

@@ -1,10 +1,11 @@
-"""Serving a page, to this machine or to holders of a token, and never to another site."""
+"""Serving a page, to this machine or to holders of a token, and to no site that is not named."""
 
 import hmac
 import ipaddress
 import re
 import socket
 import threading
+from collections.abc import Collection, Mapping
 from typing import Any, cast
 
 import flask
@@ -27,14 +28,24 @@ _HEADERS = {
 
 
 class WebServer:
-    """Serves `app`, and its index.html at the root. `/?token=` leaves the token in `cookie`."""
+    """Serves `app`, and its index.html at the root. `/?token=` leaves the token in `cookie`.
+
+    Another site's page may read a path only if `open_to` lists its origin for that path.
+    """
 
     def __init__(
-        self, app: flask.Flask, host: str, port: int, token: str | None, cookie: str
+        self,
+        app: flask.Flask,
+        host: str,
+        port: int,
+        token: str | None,
+        cookie: str,
+        open_to: Mapping[str, Collection[str]] | None = None,
+        threads: int = THREADS,
     ) -> None:
-        self._token, self._cookie = token, cookie
+        self._token, self._cookie, self._open_to = token, cookie, open_to or {}
         app.before_request(self._guard)
-        app.after_request(_with_headers)
+        app.after_request(self._with_headers)
         app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
         host = "127.0.0.1" if host == "localhost" else host.strip("[]")
         self._sockets: dict[Any, Any] = {}
@@ -46,7 +57,8 @@ class WebServer:
                 self._sockets,
                 host=self.address,
                 port=port,
-                threads=THREADS,
+                threads=threads,
+                channel_request_lookahead=1,  # So that it notices a reader who hangs up.
                 max_request_body_size=LARGEST_REQUEST_BYTES,
             )
         except ValueError:
@@ -72,7 +84,8 @@ class WebServer:
     def _guard(self) -> Response | None:
         request = flask.request
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
-        if foreign or (request.origin and request.origin.partition("://")[2] != request.host):
+        foreign |= bool(request.origin and request.origin.partition("://")[2] != request.host)
+        if foreign and not self._is_invited():
             flask.abort(403, "Another site may not use this page.")
         if not self._token:
             # Another site's name can be made to resolve to this machine.
@@ -89,6 +102,15 @@ class WebServer:
         response.set_cookie(self._cookie, given, httponly=True, samesite="Lax")
         return response
 
+    def _is_invited(self) -> bool:
+        return flask.request.origin in self._open_to.get(flask.request.path, ())
+
+    def _with_headers(self, response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        if self._is_invited():
+            response.access_control_allow_origin = flask.request.origin
+        return response
+
 
 def page_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -99,8 +121,3 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    return response

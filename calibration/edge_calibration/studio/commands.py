@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from edge_runtime.cli import options
-from edge_runtime.cli.commands import run_config, run_options, serve
+from edge_runtime.cli.commands import run_options, serve
+from edge_runtime.config import load_config
 from edge_runtime.support.errors import error_context
 
 if TYPE_CHECKING:
-    from edge_runtime.cli.service import Service
+    from edge_runtime.cli.cameras import Cameras
 
 
 @click.command()
@@ -36,17 +37,19 @@ def studio(
 ) -> None:
     """Record, teach and tune gestures from a browser, while they are being recognised."""
 
-    def build(cleanup: ExitStack) -> "Service":
+    def build(cleanup: ExitStack) -> "Cameras[Any]":
         options.require_extra("preview", "flask", "ifaddr", "segno", "tomlkit", "waitress")
         from edge_calibration.studio.service import StudioService
         from edge_calibration.studio.storage.settings_file import SettingsFile
         from edge_calibration.studio.studio import Studio
         from edge_calibration.studio.web.api import studio_app
         from edge_calibration.studio.web.invitation import invite, new_token
+        from edge_runtime.cli.cameras import Cameras
         from edge_runtime.preview.web_server import WebServer
 
         settings = SettingsFile(config or data / "settings.toml", flags)
-        service = StudioService(run_config(settings.path_if_there, flags), cleanup)
+        cameras = Cameras([load_config(settings.path_if_there, flags)], cleanup, StudioService)
+        (service,) = cameras.services
         app = studio_app(cleanup.enter_context(closing(Studio(service, data, settings))))
         token = new_token()
         with error_context(f"--host {host} --port {port}"):
@@ -54,6 +57,6 @@ def studio(
             server = WebServer(app, host, port, token, cookie=f"edge-gesture-studio-{port}")
         cleanup.callback(server.close)
         invite(server.address, server.port, token)
-        return service
+        return cameras
 
     serve(build, verbose)

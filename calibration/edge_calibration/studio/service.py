@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 from edge_calibration.studio.event_log import EventLog
 from edge_calibration.studio.feed import Feed
 from edge_calibration.studio.web.placement import Placement
+from edge_runtime import Event
 from edge_runtime.cli.options import source_of
-from edge_runtime.cli.service import PAUSED, SHORTEST_PAUSE_SECONDS, Service
+from edge_runtime.cli.service import SHORTEST_PAUSE_SECONDS, Service
 from edge_runtime.config import Config
 from edge_runtime.features import FeatureExtractor
+from edge_runtime.model.file import Model
 from edge_runtime.preview.on_demand import OnDemand
-from edge_runtime.preview.snapshot import readings
-from edge_runtime.recognition.recognizer import Recognizer
-from edge_runtime.recognition.spotter import Event
 from edge_runtime.sources import Source
-from edge_runtime.sources.live import StampedFrames, live_frames
+from edge_runtime.sources.live import Report, StampedFrames, live_frames
 from edge_runtime.support.arrays import Image, TimedFrames
 from edge_runtime.support.errors import GestureError, error_context
 
@@ -36,8 +35,8 @@ class StudioService(Service):
         super().__init__(config, cleanup)
         self.feed, self.views = Feed(), OnDemand[View]()
         self.events = EventLog(self._window_seconds())
-        self.camera_name = str(self._source)
-        self.camera_trouble: str | None = "Waiting for the first frame."
+        self.camera_trouble = self.trouble
+        """As `trouble`, without the camera's address."""
         self._placement, self._areas = Placement(), _areas_of(config)
         self._whole: Image | None = None
 
@@ -55,43 +54,41 @@ class StudioService(Service):
             settings = self.recognizer.model.card.require_live()
             FeatureExtractor(areas.corrected(self._whole.copy()).shape, settings)
 
-    def switch(self, config: Config, recognizer: Recognizer) -> None:
-        super().switch(config, recognizer)
+    def switch(self, config: Config, model: Model) -> None:
+        super().switch(config, model)
         self._areas = _areas_of(config)
         self.events.clips.before_seconds = self._window_seconds()
 
-    def _open_source(self) -> tuple[Source, bool]:
-        return replace(source_of(self.config), region=None, masks=()), True
-
-    def _frames(self) -> TimedFrames:
-        with closing(super()._frames() if self._source.live else self._looped()) as frames:
+    def frames(self, tell_trouble: Report) -> TimedFrames:
+        source = self.source
+        looped = partial(live_frames, partial(_paced_loop, source), 0)
+        with closing((source.frames if source.live else looped)(tell_trouble)) as frames:
             for whole, seconds in frames:
                 self._whole, areas = whole, self._areas
                 yield areas.corrected(whole.copy() if areas.masks else whole), seconds
 
-    def _looped(self) -> TimedFrames:
-        return live_frames(partial(_paced_loop, self._source), 0, self._source_changed)
-
-    def _take(self, frame: Image, seconds: float) -> None:
-        super()._take(frame, seconds)
+    def take(self, frame: Image, seconds: float) -> None:
+        super().take(frame, seconds)
         self.feed.offer(frame, seconds)
         if not self._paused:
             self.events.clips.push(frame, seconds)
         self.views.offer(lambda: self._view(frame, seconds))
 
-    def _send(self, events: list[Event]) -> None:
-        super()._send(events)
-        self.events.add(events)
-
-    def _source_changed(self, trouble: str | None) -> None:
-        super()._source_changed(trouble)
+    def source_changed(self, trouble: str | None) -> None:
+        super().source_changed(trouble)
         self.camera_trouble = trouble
+
+    def _open_source(self) -> tuple[Source, bool]:
+        return replace(source_of(self.config), region=None, masks=()), True
+
+    def _fired(self, event: Event) -> None:
+        super()._fired(event)
+        self.events.add([event])
 
     def _view(self, frame: Image, seconds: float) -> View:
         assert self._whole is not None
-        seen = readings(self.recognizer, frame, seconds, self._frame_rate())
-        seen |= self._placement.update(self.recognizer, frame, seconds)
-        return View(self._whole, seen | ({"why": PAUSED} if self._paused else {}))
+        place = self._placement.update(self.recognizer, frame, seconds)
+        return View(self._whole, self.readings(frame, seconds) | place)
 
 
 def _areas_of(config: Config) -> Source:

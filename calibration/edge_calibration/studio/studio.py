@@ -22,9 +22,9 @@ from edge_calibration.studio.storage.models import (
 from edge_calibration.studio.storage.settings_file import SettingsFile
 from edge_calibration.studio.storage.takes import Takes
 from edge_calibration.studio.storage.upload import Upload
+from edge_runtime import Event
 from edge_runtime.model.card import NONE
 from edge_runtime.recognition.event_filter import check_gestures
-from edge_runtime.recognition.spotter import Event
 from edge_runtime.support.errors import GestureError
 
 TEST_SECONDS = 10.0
@@ -88,9 +88,11 @@ class Studio:
 
     def test(self, gesture: str) -> list[tuple[str, str | None]]:
         """Send a made-up event where a real one would go. Each output, and why it failed."""
-        check_gestures([gesture], self.service.gestures)
+        check_gestures([gesture], self.service.recognizer.gestures)
         now = self.service.seconds
-        outcomes = self.service.offer(Event(gesture, 1.0, now, now, now))
+        outcomes = self.service.router.offer(
+            self.service.message(Event(gesture, 1.0, now, now, now))
+        )
         wait(outcomes.values(), TEST_SECONDS)
         return [
             (worker.name, outcome.result() if outcome.done() else "it has not finished yet.")

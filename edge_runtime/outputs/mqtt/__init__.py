@@ -1,1 +1,1 @@
-"""Events to an MQTT broker and Home Assistant. Needs the mqtt extra."""
+"""Reports to an MQTT broker and Home Assistant. Needs the mqtt extra."""

@@ -1,4 +1,8 @@
 const element = (id) => document.getElementById(id);
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const DETAILS_MS = 120, TILES_MS = 500;
+
+let chosen = 0;
 
 // Cells are appended as text or as nodes, never as markup: a gesture can be named anything.
 function fill(table, rows) {
@@ -17,22 +21,83 @@ function bar(score, threshold) {
   return node;
 }
 
-function show({ why, fps, pictures = {}, scores = [], events }) {
+function value(text, isOn) {
+  return Object.assign(document.createElement("span"), { textContent: text, className: isOn ? "on" : "off" });
+}
+
+function controlText(held) {
+  if (held === null) return "not held";
+  if (!Array.isArray(held)) return `${held.toFixed(2)} turns`;
+  return `${held[0].toFixed(2)} right, ${held[1].toFixed(2)} down`;
+}
+
+const when = (event) => event.time_of_day ? clock.format(new Date(event.time_of_day)) : `${event.time.toFixed(1)} s`;
+
+function showDetails({ why, fps, pictures = {}, scores = [], controls = [], states = [], events }) {
   element("why").textContent = why;
   element("fps").textContent = fps ? `${fps.toFixed(0)} frames a second` : "";
   for (const [id, uri] of Object.entries(pictures)) element(id).src = uri;
   fill(element("scores"), scores.map(([name, score, at]) => [name, bar(score, at), score.toFixed(2)]));
+  element("ongoing").hidden = !controls.length && !states.length;
+  fill(element("values"), [
+    ...controls.map(([name, held]) => [name, value(controlText(held), held !== null)]),
+    ...states.map(([name, isOn]) => [name, value(isOn ? "on" : "off", isOn)]),
+  ]);
   fill(element("events"), events.reverse().map((event) =>
-    [`${event.time.toFixed(1)} s`, event.gesture, event.confidence.toFixed(2)]));
+    [when(event), event.gesture, event.confidence.toFixed(2)]));
 }
 
-async function poll() {
+function choose(number) {
+  chosen = number;
+  for (const picture of document.querySelectorAll("main img")) picture.removeAttribute("src");
+  showDetails({ why: "Connecting.", events: [] });
+  markChosen();
+}
+
+function markChosen() {
+  const tiles = [...element("cameras").children];
+  tiles.forEach((tile, number) => tile.setAttribute("aria-pressed", number === chosen));
+  element("name").textContent = tiles[chosen]?.querySelector("strong").textContent || "edge-gesture";
+}
+
+function showTiles(cameras) {
+  const tiles = element("cameras");
+  tiles.hidden = cameras.length < 2;
+  while (tiles.children.length > cameras.length) tiles.lastChild.remove();
+  if (chosen >= cameras.length) chosen = 0;
+  cameras.forEach(({ name, trouble, event, picture }, number) => {
+    const tile = tiles.children[number] ?? tiles.appendChild(element("tile").content.firstElementChild.cloneNode(true));
+    const [image, title, note] = tile.children;
+    tile.onclick = () => choose(number);
+    tile.classList.toggle("away", Boolean(trouble));
+    if (picture) image.src = picture;
+    title.textContent = name;
+    note.textContent = trouble ? "No picture" : event?.gesture ?? "No event yet";
+    tile.title = trouble ?? (event ? `${event.gesture} at ${when(event)}` : "");
+  });
+  markChosen();
+}
+
+const get = async (path) => (await fetch(path)).json();
+
+// `step` returns the milliseconds until its next turn.
+async function repeat(step) {
+  let pause = TILES_MS;
   try {
-    if (!document.hidden) show(await (await fetch("state")).json());
+    if (!document.hidden) pause = await step();
   } catch {
     element("why").textContent = "edge-gesture is not answering.";
   }
-  setTimeout(poll, 120);
+  setTimeout(repeat, pause, step);
 }
 
-poll();
+repeat(async () => {
+  const asked = chosen, details = await get(`state?camera=${asked}`);
+  if (asked === chosen) showDetails(details);
+  return DETAILS_MS;
+});
+
+repeat(async () => {
+  showTiles(await get("cameras"));
+  return element("cameras").hidden ? 10 * TILES_MS : TILES_MS;
+});

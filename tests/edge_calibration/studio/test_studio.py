@@ -21,7 +21,7 @@ from tests.edge_runtime.servers import Listener, Mosquitto
 from tests.helpers import SAMPLE, ffmpeg, gestures_in, ok, refused, wait_for
 
 CHANGES = ["name", "record", "room", "import", "delete", "mark", "stop", "teach", "back",
-           "threshold", "areas", "route", "test"]  # fmt: skip
+           "threshold", "gesture", "control", "areas", "route", "test"]  # fmt: skip
 NOTE = [sys.executable, "-c", "import sys; print(sys.argv[2], file=open(sys.argv[1], 'a'))"]
 
 

@@ -26,13 +26,8 @@ from tests.helpers import (
 def test_run_prints_a_line_of_json_for_each_event():
     printed = ok("run", "--source", SAMPLE, "--json")
     assert gestures_in(printed) == SAMPLE_GESTURES
-    assert list(json.loads(printed.splitlines()[0])) == [
-        "gesture",
-        "confidence",
-        "start",
-        "end",
-        "time",
-    ]
+    fields = "gesture confidence start end time x y dx dy"
+    assert list(json.loads(printed.splitlines()[0])) == fields.split()
 
 
 def test_a_flipped_video_needs_mirror_to_tell_left_from_right(tmp_path):

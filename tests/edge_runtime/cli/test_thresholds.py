@@ -48,7 +48,7 @@ def test_only_a_dormant_gesture_may_be_missing_from_the_model():
     for named in (
         {"thresholds": {"push": 0.5}},
         {"gestures": ("wave", "push")},
-        {"command": (Command(("true",), ("push",)),)},
+        {"command": (Command(("true",), gestures=("push",)),)},
     ):
         with pytest.raises(GestureError, match="has no 'push'"):
             recognizer_for(Config(**named), model, live=False)

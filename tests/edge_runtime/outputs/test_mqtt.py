@@ -11,8 +11,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 import pytest
 
 from edge_runtime import Event, GestureError
+from edge_runtime.cli.cameras import Cameras
 from edge_runtime.cli.service import Service
 from edge_runtime.config import Config, Mqtt
+from edge_runtime.outputs.message import Message
+from edge_runtime.outputs.mqtt.discovery import Device
 from edge_runtime.outputs.mqtt.output import MqttOutput
 from edge_runtime.sources import Source
 from tests.edge_runtime.servers import Listener, Mosquitto
@@ -28,7 +31,8 @@ from tests.helpers import (
 )
 
 ODD = "<b>a/#</b>"
-EVENT = Event(ODD, 0.9, 0, 1, 1)
+EVENT = Message(Event(ODD, 0.9, 0, 1, 1))
+DEVICE = Device((ODD,))
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +46,9 @@ def broker(tmp_path):
         yield running
 
 
-def started(settings):
-    output = MqttOutput(settings, [ODD])
+def started(settings, device=DEVICE):
+    output = MqttOutput(settings)
+    output.describe(device)
     assert output.start()
     return closing(output)
 
@@ -109,14 +114,14 @@ def test_nothing_fires_or_is_saved_of_a_gesture_that_a_pause_touches(
     mqtt, clips = Mqtt(broker.url, name="hall"), tmp_path / "clips"
     with Listener(broker) as listener, ExitStack() as cleanup:
         settings = {"model": FIRST_MODEL, "mqtt": mqtt, "json": True, "save_events": clips}
-        Service(Config(source=str(SAMPLE), **settings), cleanup).run()
+        Cameras([Config(source=str(SAMPLE), **settings)], cleanup, Service).run()
     assert gestures_in(capfd.readouterr().out) == gestures
     assert [clip.parent.name for clip in clips.glob("*/*.mp4")] == gestures
 
 
 def test_a_pause_holds_from_the_first_frame_and_while_the_broker_is_away(broker):
     def paused_at_start():
-        with closing(MqttOutput(Mqtt(broker.url, name="hall"), [ODD])) as output:
+        with closing(MqttOutput(Mqtt(broker.url, name="hall"))) as output:
             output.start()
             return output.paused
 
@@ -142,8 +147,7 @@ def test_a_pause_works_where_it_cannot_be_saved(broker, monkeypatch, caplog):
 def test_two_runs_of_one_name_lose_no_event_and_are_available_while_either_is(broker, caplog):
     with Listener(broker) as listener, started(Mqtt(broker.url)) as first:
         first.set_camera(True)
-        with closing(MqttOutput(Mqtt(broker.url), ["wave"])) as second:
-            assert second.start()
+        with started(Mqtt(broker.url), Device(("wave",))) as second:
             for output in (first, second) * 3:
                 output.send(EVENT)
             wait_for(lambda: len(listener.heard("/event")) == 6)
@@ -180,7 +184,7 @@ def test_a_busy_broker_is_tried_again_and_a_login_refused_later_is_named(caplog)
     unavailable, not_authorized = b"\x20\x02\x00\x03", b"\x20\x02\x00\x05"
     with (
         scripted_broker(answers := [unavailable]) as port,
-        closing(MqttOutput(Mqtt(f"mqtt://127.0.0.1:{port}"), [ODD])) as output,
+        closing(MqttOutput(Mqtt(f"mqtt://127.0.0.1:{port}"))) as output,
     ):
         assert not output.start()
         wait_for(lambda: "Server unavailable" in output.trouble)
@@ -225,13 +229,13 @@ def test_an_event_for_a_frozen_broker_is_not_delivered_when_it_wakes(broker):
         with pytest.raises(GestureError, match="not answering"):
             output.send(EVENT)
         broker.processes[0].send_signal(signal.SIGCONT)
-        output.send(Event("fresh", 1, 0, 1, 1))
+        output.send(Message(Event("fresh", 1, 0, 1, 1)))
         assert gestures_in("\n".join(wait_for(lambda: listener.heard("/event")))) == ["fresh"]
 
 
 def test_a_broker_that_starts_late_is_found(tmp_path):
     broker = Mosquitto(tmp_path)
-    with closing(MqttOutput(Mqtt(broker.url), [ODD])) as output:
+    with closing(MqttOutput(Mqtt(broker.url))) as output:
         assert not output.start()
         with broker:
             wait_for(output.answers)

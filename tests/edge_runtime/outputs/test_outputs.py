@@ -11,17 +11,19 @@ import pytest
 
 from edge_calibration.data.dataset import load_clips
 from edge_runtime import Event, GestureError
+from edge_runtime.outputs.backlog import MOST_WAITING
 from edge_runtime.outputs.command import CommandOutput
+from edge_runtime.outputs.message import Message
 from edge_runtime.outputs.saver import Saver
 from edge_runtime.outputs.webhook import webhook
-from edge_runtime.outputs.worker import MOST_WAITING, OutputWorker
+from edge_runtime.outputs.worker import OutputWorker
 from tests.helpers import SAMPLE, SAMPLE_GESTURES, cli, moving_square, ok, wait_for
 
 ODD = "<b>a/#</b> $(echo x); {0}"
 
 
 def event(gesture="wave", seconds=1.0):
-    return Event(gesture, 0.9, 0.0, 0.5, seconds)
+    return Message(Event(gesture, 0.9, 0.0, 0.5, seconds))
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def server():
 
 def test_a_stuck_output_holds_nothing_up_and_drops_what_goes_stale(caplog):
     sent, unstuck = [], threading.Event()
-    worker = OutputWorker("lamp", lambda one: (sent.append(one.gesture), unstuck.wait()), 0.2)
+    worker = OutputWorker("lamp", lambda one: (sent.append(one.name), unstuck.wait()), 0.2)
     worker.offer(event("first"))
     wait_for(lambda: sent)
     for _ in range(MOST_WAITING + 3):
@@ -123,7 +125,7 @@ def test_saved_events_are_a_data_set_of_those_gestures(tmp_path):
 def test_the_cap_deletes_the_oldest_clips_but_none_that_the_user_sorted(tmp_path):
     def save(most_bytes):
         saver = Saver(tmp_path, most_bytes, 1.0)
-        saver.expect([event(ODD, 0.5)])
+        saver.expect([event(ODD, 0.5).report])
         for frame, seconds in moving_square(16):
             saver.push(frame, seconds)
         saver.close()

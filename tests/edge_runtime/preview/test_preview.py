@@ -1,21 +1,24 @@
+import itertools
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import cv2
+import numpy as np
 import pytest
 import waitress.trigger
 from playwright.sync_api import expect, sync_playwright
 
-from edge_runtime import GestureError, Recognizer
-from edge_runtime.config import Preview
+from edge_runtime import GestureError
+from edge_runtime.cli.service import Service
+from edge_runtime.config import Config, Preview
 from edge_runtime.model.file import BUNDLED_MODEL, Model, with_card
 from edge_runtime.preview.server import PreviewServer
-from edge_runtime.preview.snapshot import snapshot
 from tests.edge_runtime.servers import Mediamtx
-from tests.helpers import Running, free_port, program, wait_for
+from tests.helpers import SAMPLE, Running, free_port, program, wait_for
 
 ODD, TOKEN = "<b>a/#</b>", "0123456789abcdef"
 
@@ -80,15 +83,20 @@ def test_another_address_needs_a_token_and_a_token_is_checked():
         assert status(server, Cookie=f"edge-gesture-token={TOKEN}") == 200
 
 
-def test_a_snapshot_is_made_only_for_a_waiting_browser():
+@pytest.mark.parametrize("path", ["/state", "/cameras"])
+def test_a_picture_is_made_only_for_a_waiting_browser(sample, monkeypatch, path):
     made = []
-    with closing(PreviewServer(Preview(port=0))) as server:
-        server.offer(lambda: pytest.fail("nobody is watching"))
-        browser = threading.Thread(target=status, args=(server, "/state"))
+    monkeypatch.setattr(cv2, "imencode", lambda *_: (made.append(1), np.zeros(1)))
+    with closing(PreviewServer(Preview(port=0))) as server, ExitStack() as cleanup:
+        service, seconds = Service(Config(source=str(SAMPLE)), cleanup), itertools.count(0, 0.1)
+        service.panel = server.add(service)
+        service.take(sample[0][0], next(seconds))
+        assert made == []
+        browser = threading.Thread(target=status, args=(server, path))
         browser.start()
-        while browser.is_alive():
-            server.offer(lambda: made.append(1) or {})
-            time.sleep(0.01)
+        wait_for(lambda: service.take(sample[0][0], next(seconds)) or made)
+        browser.join()
+        service.take(sample[0][0], next(seconds))
     assert made == [1]
 
 
@@ -108,12 +116,20 @@ def test_closing_while_an_answer_wakes_the_server_frees_the_port_and_the_threads
         assert status(server) == 200
 
 
-def test_it_says_why_nothing_fires(sample):
-    recognizer, reasons = Recognizer(gestures=["wave"]), set()
-    for frame, seconds in sample[:60]:
-        recognizer.push(frame, seconds)
-        reasons.add(snapshot(recognizer, frame, seconds, 15)["why"])
-    assert "Nothing is moving." in reasons
-    assert "Saw swipe_left, but it is not among the allowed gestures." in reasons
-    assert "too dark" in snapshot(recognizer, frame // 10, seconds, 15)["why"]
-    assert "Only 3.0 frames" in snapshot(recognizer, frame, seconds + 9, 3)["why"]
+def test_it_says_why_nothing_fires_and_lists_only_what_can(sample):
+    def why(frame, seconds):
+        service.take(frame, seconds)
+        return service.readings(frame, seconds)["why"]
+
+    with ExitStack() as cleanup:
+        service = Service(Config(source=str(SAMPLE), gestures=("wave",), wake="swipe_up"), cleanup)
+        reasons = {why(*timed) for timed in sample[:60]}
+        assert "Nothing is moving." in reasons
+        assert "Saw swipe_left, but it is not among the allowed gestures." in reasons
+        frame, seconds = sample[59]
+        assert [row[0] for row in service.readings(frame, seconds)["scores"]] == [
+            "wave",
+            "swipe_up",
+        ]
+        assert "too dark" in service.readings(frame // 10, seconds)["why"]
+        assert "Only 3.0 frames" in [why(frame, seconds + step / 3) for step in range(1, 40)][-1]

@@ -36,6 +36,32 @@ class Tuning:
             thresholds |= {} if threshold is None else {gesture: threshold}
             edits: Edits = {("thresholds", gesture): threshold}
             self._change(replace(config, thresholds=thresholds), edits)
+            if mqtt := self._service.router.mqtt:
+                mqtt.sensitivities.forget(gesture)
+                mqtt.on_sensitivity()
+
+    def switch_gesture(self, gesture: str, on: bool) -> None:
+        with self._changing:
+            config, recognizer = self._service.config, self._service.recognizer
+            check_gestures([gesture], recognizer.thresholds)
+            listed = _switched(config.gestures or recognizer.gestures, gesture, on)
+            if not set(listed) & set(recognizer.thresholds) - {config.wake}:
+                raise GestureError("One gesture must stay on. Switch another on first.")
+            usual = recognizer_for(replace(config, gestures=()), recognizer.model, live=True)
+            # With no list, the gestures of a later model are reported too.
+            listed = () if set(listed) == set(usual.gestures) else listed
+            self._change(replace(config, gestures=listed), {("gestures",): listed})
+
+    def switch_control(self, control: str, on: bool) -> None:
+        with self._changing:
+            controls = _switched(self._service.config.controls, control, on)
+            config = replace(self._service.config, controls=controls)
+            if not on and control in config.reported_controls:
+                raise GestureError(
+                    f"An output lists the {control}, which keeps it on. Remove it there, and "
+                    "start the studio again."
+                )
+            self._change(config, {("controls",): controls})
 
     def set_areas(self, region: Area | None, masks: tuple[Area, ...]) -> None:
         with self._changing:
@@ -48,23 +74,21 @@ class Tuning:
     def route(self, gesture: str, number: int, on: bool) -> None:
         """Send `gesture` to that one of `Config.outputs`, or stop doing so."""
         with self._changing:
-            config, reported = self._service.config, self._service.gestures
+            config, reported = self._service.config, self._service.recognizer.gestures
             check_gestures([gesture], reported)
             if not 0 <= number < len(config.outputs):
                 raise GestureError("There is no such output. Reload the page.")
             output = config.outputs[number]
-            now = (output.gestures or reported) if output.enabled else ()
-            wanted = (*(name for name in now if name != gesture), *([gesture] if on else []))
-            # An empty list would mean every gesture.
-            changes: dict[str, Any] = {"gestures": wanted} if wanted else {}
-            changes |= {"enabled": bool(wanted)} if bool(wanted) != output.enabled else {}
+            now = list(filter(output.gets_gesture, output.gestures or reported))
+            changes = _routing(output, _switched(now, gesture, on), config)
             edits = self._output_edits(output, changes)
             self._change(_with_output(config, output, replace(output, **changes)), edits)
 
     def use_model(self, path: Path | None, taught: Collection[str] = ()) -> None:
         """None is the bundled model. Those of `taught` that are new are reported from now on."""
         with self._changing:
-            config, before = self._service.config, self._service.recognizer.thresholds
+            config, card = self._service.config, self._service.recognizer.model.card
+            before = set(card.thresholds) - set(card.on_request)
             is_onnx = path and path.suffix == ".onnx"
             engine = config.engine if is_onnx or config.engine == "cpu" else "auto"
             model = Model.open(path or BUNDLED_MODEL, engine)
@@ -102,21 +126,37 @@ class Tuning:
         if model:  # The one in use belongs to the recognition thread.
             recognizer.warm_up()
         self._file.edit(edits)
-        self._service.switch(config, recognizer)
+        self._service.switch(config, recognizer.model)
         self.revision += 1
 
     def _output_edits(self, output: Output, changes: dict[str, Any]) -> Edits:
-        """There are none for a webhook or a command that the file does not hold."""
+        """There are none for a webhook or a command that is not this camera's own in the file."""
         stored = self._file.stored()
         if isinstance(output, Mqtt):
             address = {} if stored.mqtt else {"url": public_name(output.url)}
             return {("mqtt", name): value for name, value in (address | changes).items()}
         section = "webhook" if isinstance(output, Webhook) else "command"
         number = [one is output for one in getattr(self._service.config, section)].index(True)
-        if getattr(stored, section)[number : number + 1] != (output,):
+        shared = self._file.shared_outputs(section)
+        if number < shared or getattr(stored, section)[number : number + 1] != (output,):
             return {}
-        place: Key = section, number
+        place: Key = section, number - shared
         return {(*place, name): value for name, value in changes.items()}
+
+
+def _switched(names: Collection[str], name: str, on: bool) -> tuple[str, ...]:
+    return (*(one for one in names if one != name), *([name] if on else []))
+
+
+def _routing(output: Output, gestures: tuple[str, ...], config: Config) -> dict[str, Any]:
+    """The changes after which `output` gets only `gestures`. An empty list may mean them all."""
+    if gestures:
+        return {"gestures": gestures} | ({} if output.enabled else {"enabled": True})
+    if (output.controls or output.states) and not output.everything:
+        return {"gestures": ()}
+    if output.everything and (config.reported_controls or config.reported_states):
+        raise GestureError("Turning off its last gesture would stop its controls and states too.")
+    return {"enabled": False}
 
 
 def _with_output(config: Config, old: Output, new: Output) -> Config:

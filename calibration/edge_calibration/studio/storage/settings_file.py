@@ -10,9 +10,11 @@ from typing import Any
 import tomlkit
 
 from edge_runtime.config import Config, load_config
-from edge_runtime.support.errors import error_context
+from edge_runtime.config.file import read_general, read_settings
+from edge_runtime.config.loading import chosen
+from edge_runtime.config.toml_reader import setting_name
+from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.files import atomic_path
-from edge_runtime.toml_reader import read_toml, setting_name
 
 Key = tuple[str | int, ...]
 """Such as `("region",)`, `("thresholds", "wave")` or `("command", 0, "gestures")`."""
@@ -20,17 +22,20 @@ Edits = Mapping[Key, Any]
 """None removes a key."""
 
 _PLAIN_FLAGS = ("camera", "mirror", "rotate", "region", "masks", "ca_file", "lens_position",
-                "model", "engine", "gestures", "cooldown_seconds", "wake", "json",
-                "save_events")  # fmt: skip
+                "model", "engine", "gestures", "cooldown_seconds", "wake", "controls", "states",
+                "json", "save_events")  # fmt: skip
 """The flags that cannot hold a secret. An address or a command can."""
 _HEADING = "# The studio's settings. Start them with: edge-gesture run --config THIS_FILE\n"
 
 
 class SettingsFile:
-    """The first change also saves each plain flag of which the file says nothing."""
+    """The first change also saves each plain flag of which the file says nothing.
+
+    Of a file with several cameras, it changes only the section that the `camera` flag names.
+    """
 
     def __init__(self, path: Path, flags: Mapping[str, Any]) -> None:
-        self.path = path
+        self.path, self._camera = path, flags.get("camera")
         given = {
             (name,): flag
             for name in _PLAIN_FLAGS
@@ -45,11 +50,18 @@ class SettingsFile:
 
     def stored(self) -> Config:
         """What the file says, without the environment."""
-        return read_toml(self.path, Config) if self.path_if_there else Config()
+        if not self.path_if_there:
+            return Config()
+        return chosen(read_settings(self.path), self._camera)[0]
+
+    def shared_outputs(self, section: str) -> int:
+        """How many of `stored`'s webhooks or commands are every camera's. They come first."""
+        general = self.path_if_there and read_general(self.path)
+        return len(getattr(general, section, ()))
 
     def differences(self, config: Config) -> list[str]:
         """The settings in which `run --config` would differ from `config`."""
-        theirs = load_config(self.path_if_there, {})
+        theirs = load_config(self.path_if_there, {"camera": self.stored().name})
         return [
             field.name
             for field in fields(Config)
@@ -61,17 +73,23 @@ class SettingsFile:
         stored, target = self.stored(), self.path.resolve()
         with error_context(self.path):
             old = target.read_bytes() if target.exists() else _HEADING.encode()
-        document = tomlkit.parse(old.decode("utf-8-sig").replace("\r\n", "\n"))
+        document: Any = tomlkit.parse(old.decode("utf-8-sig").replace("\r\n", "\n"))
+        general = self.path_if_there and read_general(self.path)
+        own = document[_spelt(document, "cameras")][stored.name] if general else document
         for key, value in self._flags.items():
-            table, name = _place_of(document, key)
-            if name not in table and not (name == "camera" and stored.source):
+            table, name = _place_of(own, key)
+            if name not in table and not (
+                name == "camera" and (stored.source or str(value) == stored.name)
+            ):
                 table[name] = self._plain(value)
         for key, value in edits.items():
-            _assign(*_place_of(document, key), self._plain(value))
+            if general and value is None:
+                _refuse_if_inherited(general, key)
+            _assign(*_place_of(own, key), self._plain(value))
         text = tomlkit.dumps(document).replace("\n", "\r\n" if b"\r\n" in old else "\n")
         with atomic_path(target) as draft:
             draft.write_bytes(text.encode("utf-8-sig" if old[:3] == codecs.BOM_UTF8 else "utf-8"))
-            read_toml(draft, Config)
+            read_settings(draft)
         self._flags = {}
 
     def _plain(self, value: Any) -> Any:
@@ -82,9 +100,17 @@ class SettingsFile:
         return [self._plain(one) for one in value] if isinstance(value, tuple) else value
 
 
-def _place_of(document: tomlkit.TOMLDocument, key: Key) -> tuple[Any, str]:
+def _refuse_if_inherited(general: Config, key: Key) -> None:
+    setting = getattr(general, str(key[0]))
+    if key[-1] in setting if isinstance(setting, dict) else setting:
+        raise GestureError(
+            f"{'.'.join(map(str, key))} is a general setting, which every camera has. Move it "
+            "into the sections of those that need it, and start the studio again."
+        )
+
+
+def _place_of(table: Any, key: Key) -> tuple[Any, str]:
     """The table that holds `key`, which is made if need be, and the key as it is spelt there."""
-    table: Any = document
     for step in key[:-1]:
         if isinstance(step, int):
             table = table[step] if isinstance(table, list) else table

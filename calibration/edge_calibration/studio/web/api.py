@@ -105,6 +105,16 @@ def _add_settings(app: flask.Flask, studio: Studio) -> None:
         studio.tuning.set_threshold(_given("gesture", str), _given("threshold", float | None))
         return {}
 
+    @app.post("/api/gesture")
+    def switch_gesture() -> Reply:
+        studio.tuning.switch_gesture(_given("gesture", str), _given("on", bool))
+        return {}
+
+    @app.post("/api/control")
+    def switch_control() -> Reply:
+        studio.tuning.switch_control(_given("control", str), _given("on", bool))
+        return {}
+
     @app.post("/api/areas")
     def areas() -> Reply:
         studio.tuning.set_areas(_given("region", Area | None), _given("masks", tuple[Area, ...]))

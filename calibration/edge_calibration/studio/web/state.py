@@ -8,9 +8,10 @@ from typing import Any
 from edge_calibration.studio.storage import upload
 from edge_calibration.studio.storage.models import read_report
 from edge_calibration.studio.studio import Studio, usual_person
-from edge_runtime.config import Mqtt, is_routed
+from edge_runtime.config import Mqtt
 from edge_runtime.preview.snapshot import data_uri, page_sized
 from edge_runtime.recognition.diagnosis import rate_problem
+from edge_runtime.recognition.reports import CONTROLS
 from edge_runtime.support.errors import GestureError
 
 
@@ -27,13 +28,14 @@ def live(studio: Studio) -> dict[str, Any]:
     job = studio.jobs.latest
     progress = job and asdict(job.progress)
     ended = progress and not progress["running"] and progress["id"]
+    thresholds = hash(tuple(service.recognizer.thresholds.values()))  # The broker may set them.
     return seen | {
-        "revision": f"{studio.takes.revision} {studio.tuning.revision} {ended}",
-        "camera": {"name": service.camera_name, "trouble": trouble},
+        "revision": f"{studio.takes.revision} {studio.tuning.revision} {ended} {thresholds}",
+        "camera": {"name": str(service.source), "trouble": trouble},
         "job": progress,
         "troubles": [
             _broker_trouble(studio) if isinstance(output, Mqtt) else worker.trouble
-            for output, worker in zip(service.config.outputs, service.workers, strict=True)
+            for output, worker in zip(service.config.outputs, service.router.workers, strict=True)
         ],
         "events": [
             {
@@ -55,7 +57,7 @@ def state(studio: Studio) -> dict[str, Any]:
     config, recognizer = service.config, service.recognizer
     report = read_report(config.model)
     taught_from = set(report.pop("taught_from")) if report else set()
-    recorded = {clip.label for clip in takes.values()}
+    recorded, watched = {clip.label for clip in takes.values()}, service.watched_gestures
     return {
         "person": usual_person(),
         "upload": {"largest_bytes": upload.LARGEST_BYTES, "part_bytes": upload.PART_BYTES},
@@ -72,13 +74,16 @@ def state(studio: Studio) -> dict[str, Any]:
                 "name": name,
                 "threshold": recognizer.thresholds[name],
                 "own_threshold": recognizer.model.card.thresholds[name],
-                "routes": [is_routed(name, output) for output in config.outputs],
+                "wakes": name == config.wake,
+                "routes": [output.gets_gesture(name) for output in config.outputs],
             }
-            for name in sorted(service.gestures, key=lambda name: name not in recorded)
+            for name in sorted(watched, key=lambda name: name not in recorded)
         ],
+        "switched_off": [name for name in recognizer.thresholds if name not in watched],
+        "controls": [{"name": name, "on": name in recognizer.controls} for name in CONTROLS],
         "outputs": [
             {"name": worker.name, "kind": type(output).__name__.lower()}
-            for output, worker in zip(config.outputs, service.workers, strict=True)
+            for output, worker in zip(config.outputs, service.router.workers, strict=True)
         ],
         "region": config.region,
         "masks": config.masks,
@@ -90,7 +95,7 @@ def state(studio: Studio) -> dict[str, Any]:
 
 
 def _broker_trouble(studio: Studio) -> str | None:
-    broker = studio.service.mqtt
+    broker = studio.service.router.mqtt
     return broker.trouble if broker and not broker.client.is_connected() else None
 
 

@@ -53,7 +53,8 @@ export function OutputsTab({ live, state, attempt }) {
     ${outputs.length > 0 && html`
       <${Card} title="Where each gesture goes" hint="Tap an output to turn it on or off. Test acts as the gesture would.">
         <ul class="rows">
-          ${gestures.map((gesture) => html`<${Routes} key=${gesture.name} ...${{ gesture, titles, attempt }} />`)}
+          ${gestures.filter(({ wakes }) => !wakes).map((gesture) => html`
+            <${Routes} key=${gesture.name} ...${{ gesture, titles, attempt }} />`)}
         </ul>
       <//>`}
     ${run && html`

@@ -1,6 +1,6 @@
 // The live picture, as in a mirror, with its region, its masks and whatever is under way.
 import { post } from "./api.js";
-import { html, Name, percent, sentence, useState } from "./ui.js";
+import { controlText, html, Name, percent, sentence, useState } from "./ui.js";
 
 const WHOLE = [0, 0, 1, 1];
 const SMALLEST_SIDE = 0.04, FIRED_SECONDS = 1.8;
@@ -50,8 +50,10 @@ function Caption({ live, offline, drawing, attempt }) {
         <div class="progress" style=${{ width: percent(job.share) }} />
       </div>`;
   }
-  const [latest] = live.events;
-  if (latest?.age_seconds < FIRED_SECONDS && !(offline || camera.trouble || drawing)) {
+  const [latest] = live.events, free = !(offline || camera.trouble || drawing);
+  const held = live.controls?.find(([, value]) => value !== null);
+  if (held && free) return html`<div class="caption fired"><p>${held[0]}: ${controlText(held[1])}</p></div>`;
+  if (latest?.age_seconds < FIRED_SECONDS && free) {
     return html`<div class="caption fired"><p><${Name} of=${latest.gesture} /></p></div>`;
   }
   const dragging = drawing && `Drag over the part to ${drawing === "mask" ? "ignore" : "watch"}.`;
