@@ -4,6 +4,7 @@ import platform
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import takewhile
 
@@ -14,6 +15,8 @@ import numpy as np
 from edge_runtime.cli.options import open_model, require_extra, source_of
 from edge_runtime.config import Config
 from edge_runtime.features.crop import find_crop
+from edge_runtime.frames import as_frame
+from edge_runtime.frames.corrections import Corrections
 from edge_runtime.recognition.diagnosis import rate_problem
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.settings import Settings
@@ -21,8 +24,11 @@ from edge_runtime.sources.cameras.selection import list_cameras
 from edge_runtime.sources.exposure import band_problem, exposure_problem, thumbnail
 from edge_runtime.support.arrays import Floats
 from edge_runtime.support.errors import GestureError
+from edge_runtime.support.urls import is_url
 
 WATCH_SECONDS = 3.0
+SUB_STREAM_SIDES = 360, 480, 720
+"""The usual short sides of the smaller streams that network cameras also offer."""
 
 
 class Doctor:
@@ -62,19 +68,34 @@ class Doctor:
         )
 
     def source(self) -> str:
-        with closing(self._source.frames()) as frames:
-            for self._frame, seconds in takewhile(lambda one: one[1] < WATCH_SECONDS, frames):
+        whole = replace(self._source, region=None, masks=())
+        areas = Corrections(masks=self._source.masks, region=self._source.region)
+        with closing(whole.frames().lazy) as frames:
+            for sent, seconds in takewhile(lambda one: one[1] < WATCH_SECONDS, frames):
+                self._frame = as_frame(areas.of(sent))
                 self._times.append(seconds)
                 self._thumbnails.append(thumbnail(self._frame))
-        found = ", ".join(list_cameras())
         size = "{1}x{0}".format(*self._frame.shape)
-        return f"{self._source} gives {size}. Cameras here: {found or 'none'}"
+        advice = self._sub_stream_advice(min(sent.shape[:2]), min(self._frame.shape))
+        found = ", ".join(list_cameras())
+        return f"{self._source} gives {size}. {advice}Cameras here: {found or 'none'}"
+
+    def _sub_stream_advice(self, sent_side: int, watched_side: int) -> str:
+        """Both are short sides in pixels, of the whole picture and of the region."""
+        needed = 2 * self._settings.flow_pixels * sent_side / watched_side
+        side = next((one for one in SUB_STREAM_SIDES if needed <= one <= sent_side / 1.5), None)
+        if not (side and is_url(str(self._source.place))):
+            return ""
+        return (
+            f"That is more than the model looks at. A sub-stream of {side}p at "
+            f"{self._settings.frames_per_second:g} frames a second would do, for far less CPU. "
+        )
 
     def exposure(self) -> str:
         self._require_frames()
         if problem := exposure_problem(self._frame) or band_problem(self._thumbnails):
             raise GestureError(problem)
-        return f"mean level {self._frame.mean():.0f} of 255"
+        return f"mean level {self._thumbnails[-1].mean():.0f} of 255"
 
     def frame_rate(self) -> str:
         self._require_frames()

@@ -10,14 +10,20 @@ from numpy.typing import NDArray
 from edge_runtime.features.frame_features import CELL, FrameFeatures, Window
 from edge_runtime.features.per_frame.gate import Gate
 from edge_runtime.features.per_frame.motion import pool_motion, store_motion
-from edge_runtime.features.per_frame.shrink import Shrinker
+from edge_runtime.features.per_frame.shrink import shrink
 from edge_runtime.flow import FlowSolver
+from edge_runtime.frames import AnyFrame, Frame, lazily
 from edge_runtime.settings import FlowSettings, Settings
-from edge_runtime.support.arrays import Box, Floats, Image, TimedFrame
+from edge_runtime.support.arrays import Box, Floats, Image
 from edge_runtime.support.errors import GestureError
 
 EARLIEST = 0.8
 """A frame is analysed once this much of the analysis rate's period has passed."""
+
+RESTING_SECONDS = 0.5
+"""A scene is at rest this long after the network has stopped."""
+LOOK_SECONDS = 0.19
+"""How long a frame of a scene at rest may wait. The network would not have run on it sooner."""
 
 SMALLEST_SIDE, WIDEST_ASPECT = 16, 8
 FEWEST_FRAMES = 4
@@ -32,7 +38,11 @@ def no_hook(_: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class FeatureExtractor:
-    """Turns frames of one size into rows of features, and keeps a window's worth of them."""
+    """Turns frames of one size into rows of features, and keeps a window's worth of them.
+
+    While the scene is at rest, lazy frames wait undecoded, and the gate looks at the newest of
+    every few. If that one shows a change, all that waited are analysed, each at its own time.
+    """
 
     def __init__(
         self, frame_shape: tuple[int, ...], settings: Settings, hook: StageHook = no_hook
@@ -46,37 +56,42 @@ class FeatureExtractor:
         )
         self._ring = np.tile(np.arange(capacity), 2)
         self._written = 0
-        self._due = -math.inf
+        self._due, self._rests_from = -math.inf, math.inf
+        self._waiting: list[tuple[Frame, float]] = []
 
-    def push(self, frame: Image, seconds: float) -> int | None:
-        """The row for this frame, or None if the frame is too soon or shows nothing new."""
-        if seconds < self._due:
-            return None
-        if frame.shape[:2] != self.frame_shape[:2]:
-            raise GestureError("the picture changes size. Give frames of one size.")
-        period = 1 / self._settings.frames_per_second
-        # Time lost to a late frame is made up, or 20 frames a second would be cut to 10.
-        owed = min(seconds - self._due - (1 - EARLIEST) * period, period / 2)
-        self._due = seconds + EARLIEST * period - (owed if self._settings.steady_rate else 0)
-        row = self._written % len(self.features.times)
-        if not self._stages.analyse(
-            np.atleast_3d(frame), self.features, row, first=not self._written
-        ):
-            return None
-        self.features.times[row] = seconds
-        self._written += 1
-        return row
+    def push(self, frame: AnyFrame, seconds: float) -> list[int]:
+        """The new rows, oldest first. A frame that is too soon or shows nothing new makes none."""
+        if self._is_due(seconds):
+            if frame.shape[:2] != self.frame_shape[:2]:
+                raise GestureError("the picture changes size. Give frames of one size.")
+            # An array cannot wait, since its owner may write the next frame into it.
+            if isinstance(frame, np.ndarray) or seconds < self._rests_from:
+                return self.catch_up() + self._analyse(frame, seconds)
+            self._waiting.append((frame, seconds))
+        if self._waiting and seconds - self._waiting[0][1] >= LOOK_SECONDS:
+            return self.catch_up()
+        return []
+
+    def catch_up(self) -> list[int]:
+        """The rows of the frames that wait, which must not be left waiting when a video ends."""
+        waiting, self._waiting = self._waiting, []
+        if not (waiting and self._stages.has_changed(waiting[-1][0])):
+            return []
+        return [row for frame, seconds in waiting for row in self._analyse(frame, seconds)]
 
     @property
     def latest_picture(self) -> Image:
         return np.asarray(self.features.pictures[(self._written - 1) % len(self.features.times)])
 
-    def shrunk(self, frame: Image) -> Image:
+    def shrunk(self, frame: AnyFrame) -> Image:
         """`frame` as a row would keep it."""
         picture = np.empty_like(self.latest_picture)
-        half = np.empty(self._stages.flow_shape, np.uint8)
-        self._stages.shrink(np.atleast_3d(frame), picture, half)
+        shrink(self._stages.pixels(frame), picture, np.empty(self._stages.flow_shape, np.uint8))
         return picture
+
+    def copies(self, rows: list[int]) -> list[list[NDArray[Any]]]:
+        """The fields of each of `rows`, which later frames will write over."""
+        return [[field[row].copy() for field in self.features] for row in rows]
 
     def window(self, end: float) -> Window:
         """The model's window, closing at `end`."""
@@ -86,22 +101,42 @@ class FeatureExtractor:
         order = self._ring[oldest : oldest + kept]
         return self.features.window(end - self._settings.window_seconds, end, order)
 
+    def _is_due(self, seconds: float) -> bool:
+        """Whether a frame at this time is the next one at the analysis rate."""
+        if seconds < self._due:
+            return False
+        period = 1 / self._settings.frames_per_second
+        # Time lost to a late frame is made up, or 20 frames a second would be cut to 10.
+        owed = min(seconds - self._due - (1 - EARLIEST) * period, period / 2)
+        self._due = seconds + EARLIEST * period - (owed if self._settings.steady_rate else 0)
+        return True
+
+    def _analyse(self, frame: AnyFrame, seconds: float) -> list[int]:
+        row = self._written % len(self.features.times)
+        if not self._stages.analyse(frame, self.features, row, first=not self._written):
+            return []
+        self.features.times[row] = seconds
+        self._written += 1
+        self._rests_from = seconds + self._settings.settle_seconds + RESTING_SECONDS
+        return [row]
+
 
 def extract_features(
-    frames: Iterable[TimedFrame], settings: Settings
+    frames: Iterable[tuple[AnyFrame, float]], settings: Settings
 ) -> tuple[FrameFeatures, float]:
     """The features of a whole clip, and the time of its last frame."""
     extractor, rows, count, seconds = None, [], 0, 0.0
-    for frame, seconds in frames:
+    for frame, seconds in lazily(frames):
         if seconds > LONGEST_CLIP_SECONDS:
             raise GestureError(
                 f"the clip is longer than {LONGEST_CLIP_SECONDS} s. Cut it into shorter ones."
             )
         extractor = extractor or FeatureExtractor(frame.shape, settings)
-        if (row := extractor.push(frame, seconds)) is not None:
-            rows.append([field[row].copy() for field in extractor.features])
+        rows += extractor.copies(extractor.push(frame, seconds))
         count += 1
     require_frames(count)
+    assert extractor
+    rows += extractor.copies(extractor.catch_up())
     return FrameFeatures(*map(np.stack, zip(*rows, strict=True))), seconds
 
 
@@ -126,9 +161,9 @@ class _Stages:
             CELL * round(side * settings.flow_pixels / short / CELL) for side in frame_shape[:2]
         )
         self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
-        self._gate = Gate(frame_shape, self.flow_shape, settings.removes_bands)
+        self._gate = Gate(self.flow_shape, settings.removes_bands)
         self._find_change = hook("gate", self._gate.find_change)
-        self.shrink = hook("shrink", Shrinker(frame_shape, self.picture_shape).shrink)
+        self._shrink = hook("shrink", shrink)
         self._coarse, self._fine = (
             _Flow(shape, settings.flow, hook) for shape in (self.flow_shape, self.picture_shape)
         )
@@ -136,12 +171,24 @@ class _Stages:
         self._before, self._now = np.zeros((2, height, width), np.uint8)
         self._scratch = FrameFeatures.blank(1, (0, 0), self.picture_shape)
 
-    def analyse(self, frame: Image, features: FrameFeatures, row: int, first: bool) -> bool:
-        box, scene_change = self._find_change(frame)
-        if not (box[2] or first):
+    def pixels(self, frame: AnyFrame) -> Image:
+        """(H, W, C)"""
+        return np.atleast_3d(
+            frame if isinstance(frame, np.ndarray) else frame.reduced(self.picture_shape)
+        )
+
+    def has_changed(self, frame: AnyFrame) -> bool:
+        return bool(self._find_change(self.pixels(frame))[0][2])
+
+    def analyse(self, frame: AnyFrame, features: FrameFeatures, row: int, first: bool) -> bool:
+        pixels = self.pixels(frame)
+        box, scene_change = self._find_change(pixels)
+        if box[2]:
+            self._gate.let_through()
+        elif not first:
             return False
         self._before, self._now = self._now, self._before
-        self.shrink(frame, features.pictures[row], self._now)
+        self._shrink(pixels, features.pictures[row], self._now)
         gains, out = self._gate.gains, (features.flows[row], features.motion[row])
         if first or scene_change:
             features.flows[row] = features.motion[row] = 0

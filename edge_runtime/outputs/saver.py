@@ -10,9 +10,8 @@ from tempfile import TemporaryFile
 from uuid import uuid4
 
 from edge_runtime.outputs.clip_writer import write_clip
-from edge_runtime.outputs.event_clips import FPS, EventClips
+from edge_runtime.outputs.event_clips import FPS, EventClips, KeptFrames, shrunk
 from edge_runtime.recognition.spotter import Event
-from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.files import make_folder
 from edge_runtime.support.label_folders import folder_name
@@ -49,22 +48,22 @@ class Saver:
         if self._error and not self._live:
             raise GestureError(f"Not every event was saved. {self._error}")
 
-    def _save(self, event: Event, frames: list[TimedFrame]) -> None:
+    def _save(self, event: Event, frames: KeptFrames) -> None:
         self._writes = [write for write in self._writes if not write.done()]
         if len(self._writes) >= MOST_WAITING:
             if self._live:
                 log.warning("Did not save %s: the disk is too slow.", event.gesture)
                 return
             self._writes[0].result()
-        from_zero = [(frame, at - frames[0][1]) for frame, at in frames]
-        self._writes.append(self._writer.submit(self._write, folder_name(event.gesture), from_zero))
+        self._writes.append(self._writer.submit(self._write, folder_name(event.gesture), frames))
 
-    def _write(self, label: str, frames: list[TimedFrame]) -> None:
+    def _write(self, label: str, frames: KeptFrames) -> None:
+        pictures = ((shrunk(frame), at - frames[0][1]) for frame, at in frames)
         try:
             with error_context(self._folder):
                 number = 1 + max(map(_number, self._folder.glob(_CLIPS)), default=0)
             name = f"event-{number:06}-{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:4]}"
-            write_clip(self._folder / label / f"{name}.{label}.mp4", frames, FPS)
+            write_clip(self._folder / label / f"{name}.{label}.mp4", pictures, FPS)
         except GestureError as error:
             log.error("Did not save an event: %s", error)
             self._error = error

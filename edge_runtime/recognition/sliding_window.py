@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from edge_runtime.features import FeatureExtractor, mosaics
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.features.extractor import StageHook, no_hook
+from edge_runtime.frames import AnyFrame
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.gaps import LONGEST_GAP_SECONDS, GapDetector, has_jumped
 from edge_runtime.recognition.spotter import Prediction
-from edge_runtime.support.arrays import Image
 
 HOP_SECONDS = 0.2
 """How often the network is given the window while something moves."""
@@ -38,8 +38,10 @@ class SlidingWindow:
         self._now = self._last_motion = self._whole_from = -math.inf
         self._next_hop = math.inf
 
-    def push(self, frame: Image, seconds: float) -> Moments:
+    def push(self, frame: AnyFrame, seconds: float) -> Moments:
         """The predictions that are due by this frame. `seconds` must not run backwards."""
+        if seconds - self._now > HOP_SECONDS:
+            self._catch_up()
         if self._follows_loss(frame, seconds):
             self._whole_from, self._next_hop = seconds + UNDER_WAY_SECONDS, math.inf
             self.extractor = None
@@ -50,17 +52,27 @@ class SlidingWindow:
         if self.extractor is None or step > LONGEST_GAP_SECONDS:
             self.extractor = FeatureExtractor(frame.shape, self._settings, self._hook)
             self.extractor.push(frame, seconds)
-        elif self.extractor.push(frame, seconds) is not None:
-            self._last_motion = seconds
-            self._next_hop = min(self._next_hop, seconds + HOP_SECONDS)
+        else:
+            self._note_motion(self.extractor.push(frame, seconds))
         if self._next_hop <= seconds + 0.01:
             yield self._predict(seconds)
 
     def flush(self) -> Moments:
         """The predictions that would follow if the scene now stayed still."""
+        self._catch_up()
         return self._predict_until(math.inf)
 
-    def _follows_loss(self, frame: Image, seconds: float) -> bool:
+    def _catch_up(self) -> None:
+        if self.extractor:
+            self._note_motion(self.extractor.catch_up())
+
+    def _note_motion(self, rows: list[int]) -> None:
+        assert self.extractor
+        for row in rows:
+            self._last_motion = float(self.extractor.features.times[row])
+            self._next_hop = min(self._next_hop, self._last_motion + HOP_SECONDS)
+
+    def _follows_loss(self, frame: AnyFrame, seconds: float) -> bool:
         gap, extractor = self._gaps.is_gap(seconds), self.extractor
         if extractor is None:
             return self.live

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from edge_runtime.support.arrays import Floats, Image
+from edge_runtime.frames import AnyFrame, as_frame, in_colour
+from edge_runtime.support.arrays import Floats
 
 THUMBNAIL_SIDE = 64
 FAINTEST_BANDS = 0.008
 """As a share of the brightness. Bands of 5% measure 0.03 if smooth, and 0.012 if narrow."""
 
 
-def exposure_problem(frame: Image) -> str | None:
-    darker, brightest = np.percentile(frame[::8, ::8].mean(axis=2), (20, 98))
+def exposure_problem(frame: AnyFrame) -> str | None:
+    small = as_frame(frame).colour((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    darker, brightest = np.percentile(small.mean(axis=2), (20, 98))
     if brightest < 50:
         return "The picture is too dark. Add light, or uncover the lens."
     if darker > 245:
@@ -21,10 +23,11 @@ def exposure_problem(frame: Image) -> str | None:
     return None
 
 
-def thumbnail(frame: Image) -> Floats:
+def thumbnail(frame: AnyFrame) -> Floats:
     """The small grey picture that `band_problem` needs of each frame."""
     size = THUMBNAIL_SIDE, THUMBNAIL_SIDE
-    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    # Each of its pixels is the mean of many, since noise would hide faint bands.
+    grey = cv2.cvtColor(in_colour(frame), cv2.COLOR_BGR2GRAY).astype(np.float32)
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), np.float32)
 
 

@@ -5,15 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Any
 
-import numpy as np
-
+from edge_runtime.frames import AnyFrame, Frames, LazyFrames, as_frame
 from edge_runtime.sources.frame_clock import FrameClock
-from edge_runtime.support.arrays import Image, TimedFrame, TimedFrames
 from edge_runtime.support.errors import GestureError
 
-StampedFrames = Generator[tuple[Image, float | None], None, None]
+StampedFrames = Generator[tuple[AnyFrame, float | None], None, None]
 """Each frame with its source's own timestamp or count, in any unit, or None if it has none."""
 Connect = Callable[[], StampedFrames]
 """Opens a source. No read may block for ever: a failure ends the frames or raises GestureError."""
@@ -32,20 +29,11 @@ class Refusal(GestureError):
     """A failure that trying again at once cannot mend. Cameras lock out repeated wrong logins."""
 
 
-class LiveFrames(Generator[TimedFrame, None, None]):
+class LiveFrames(Frames):
     """The frames of a camera or a stream, marked so that `Recognizer.events` knows them."""
 
-    def __init__(self, frames: TimedFrames) -> None:
-        self._frames = frames
 
-    def send(self, value: None) -> TimedFrame:
-        return self._frames.send(value)
-
-    def throw(self, *error: Any) -> TimedFrame:
-        return self._frames.throw(*error)
-
-
-def live_frames(connect: Connect, patience_seconds: float, report: Report) -> TimedFrames:
+def live_frames(connect: Connect, patience_seconds: float, report: Report) -> LazyFrames:
     """The newest frame each time, for ever, on a clock that the wall clock cannot move.
 
     It fails only if the source has never worked: at a `Refusal`, or at any failure that comes
@@ -74,17 +62,17 @@ class _CaptureThread:
     def __init__(self, connect: Connect, patience_seconds: float) -> None:
         self._connect, self._patience_seconds = connect, patience_seconds
         self._stopping, self._arrived = threading.Event(), threading.Condition()
-        self._latest: TimedFrame | None = None
+        self._latest: tuple[AnyFrame, float] | None = None
         self._clock, self._began, self._last_read = FrameClock(), time.monotonic(), math.inf
         self._failure: str | None = None
         self._given_up = False
-        self._sample = np.empty(0, np.uint8)
+        self._fingerprint = b""
         self.frozen: str | None = None
         """The trouble with a source whose frames still come."""
         self._thread = threading.Thread(target=self._run, name="source", daemon=True)
         self._thread.start()
 
-    def take(self) -> TimedFrame | None:
+    def take(self) -> tuple[AnyFrame, float] | None:
         with self._arrived:
             self._arrived.wait_for(lambda: self._latest, 0.25)
             latest, self._latest = self._latest, None
@@ -126,11 +114,11 @@ class _CaptureThread:
             if self._stopping.is_set():
                 return
             self._last_read = now = time.monotonic()
-            sample = frame[::7, ::7, 1].copy()
             if changed is None:
                 changed, last_stamp = now, stamp
-            if stamp != last_stamp or not np.array_equal(sample, self._sample):
-                changed, last_stamp, self._sample, self.frozen = now, stamp, sample, None
+            fingerprint = as_frame(frame).fingerprint() if stamp == last_stamp else b""
+            if stamp != last_stamp or fingerprint != self._fingerprint:
+                changed, last_stamp, self._fingerprint, self.frozen = now, stamp, fingerprint, None
             if now - changed > FROZEN_SECONDS:
                 self.frozen = "its picture has frozen. Check that it is not covered."
                 raise GestureError(self.frozen)

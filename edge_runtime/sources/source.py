@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from edge_runtime.config import Area
+from edge_runtime.frames import Frames, LazyFrames, in_colour
+from edge_runtime.frames.corrections import TURNS, Corrections
 from edge_runtime.sources.cameras import selection
 from edge_runtime.sources.cameras.v4l2 import is_device_path
 from edge_runtime.sources.files.recordings import read_recording
 from edge_runtime.sources.live import LiveFrames, Report, live_frames
 from edge_runtime.sources.network import streams
-from edge_runtime.support.arrays import Image, TimedFrames
+from edge_runtime.support.arrays import Image
 from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.tls import tls_context
 from edge_runtime.support.urls import is_url, public_name, split_url
-
-_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Source:
     """Where a Pi camera module's lens is held, in dioptres: 1 / the distance in metres."""
 
     def __post_init__(self) -> None:
-        if self.rotate not in (0, *_TURNS):
+        if self.rotate not in (0, *TURNS):
             raise GestureError("rotate must be 0, 90, 180 or 270, in degrees clockwise.")
         if self.fps is not None and not 0 < self.fps <= 1000:
             raise GestureError("fps must be above 0 and at most 1000.")
@@ -74,37 +71,28 @@ class Source:
         place = str(self.place)
         return public_name(place) if is_url(place) else place
 
-    def frames(self, report: Report = lambda _: None) -> TimedFrames:
-        """Corrected frames. Only a live source calls `report`."""
-        frames = self._corrected_frames(report)
-        return LiveFrames(frames) if self.live else frames
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections(self.rotate, self.mirror, self.masks, self.region)
 
-    def _corrected_frames(self, report: Report) -> TimedFrames:
+    def frames(self, report: Report = lambda _: None) -> Frames:
+        """Corrected frames. Only a live source calls `report`."""
+        return (LiveFrames if self.live else Frames)(self._corrected_frames(report))
+
+    def _corrected_frames(self, report: Report) -> LazyFrames:
         with error_context(self), closing(self._raw_frames(report)) as frames:
             for frame, seconds in frames:
-                yield self.corrected(frame), seconds
+                yield self.corrections.of(frame), seconds
 
-    def _raw_frames(self, report: Report) -> TimedFrames:
+    def _raw_frames(self, report: Report) -> LazyFrames:
         if isinstance(self.place, str) and is_url(self.place):
             stream = streams.find_stream(self.place, self.ca_file)
             return live_frames(stream, streams.START_SECONDS, report)
         place = self.place if isinstance(self.place, int) else Path(self.place)
         if isinstance(place, Path) and not self.live:
-            return read_recording(place, fps=self.fps)
+            return read_recording(place, fps=self.fps).lazy
         camera = selection.find_camera(place, self.lens_position)
         return live_frames(camera, selection.START_SECONDS, report)
 
     def corrected(self, frame: Image) -> Image:
-        if self.rotate:
-            frame = np.asarray(cv2.rotate(frame, _TURNS[self.rotate]))
-        if self.mirror:
-            frame = np.asarray(cv2.flip(frame, 1))
-        for mask in self.masks:
-            _part(frame, mask)[:] = 0
-        return np.ascontiguousarray(_part(frame, self.region)) if self.region else frame
-
-
-def _part(frame: Image, area: Area) -> Image:
-    (left, top, wide, tall), (height, width) = area, frame.shape[:2]
-    rows = slice(round(top * height), round((top + tall) * height))
-    return frame[rows, round(left * width) : round((left + wide) * width)]
+        return in_colour(self.corrections.of(frame))

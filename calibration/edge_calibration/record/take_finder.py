@@ -64,7 +64,7 @@ def next_take(frames: Iterator[TimedFrame], patience_seconds: float) -> Take | N
             extractor, burst = FeatureExtractor(frame.shape, Settings()), _Burst()
             kept.clear()
         kept.append((stored(frame), seconds))
-        if (row := extractor.push(frame, seconds)) is not None:
+        for row in extractor.push(frame, seconds):
             burst.add(seconds, extractor.features.motion[row], extractor.features.flows[row])
         if burst.steps and seconds - burst.end > REST_SECONDS:
             if burst.seconds >= SHORTEST_SECONDS:

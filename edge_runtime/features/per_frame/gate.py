@@ -1,5 +1,7 @@
 """The motion gate: a few thousand pixels say whether and where a frame changed."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy import float32, uintp
 from numpy.typing import NDArray
@@ -28,32 +30,32 @@ class Gate:
     It reads one pixel for each flow pixel, and keeps strips: the mean of each row of each cell.
     """
 
-    def __init__(
-        self, frame_shape: tuple[int, ...], flow_shape: tuple[int, int], removes_bands: bool
-    ) -> None:
-        rows, columns = (
-            ((np.arange(count) + 0.5) * size / count).astype(np.uintp)
-            for size, count in zip(frame_shape, flow_shape, strict=False)
-        )
+    def __init__(self, flow_shape: tuple[int, int], removes_bands: bool) -> None:
+        self._flow_shape = flow_shape
         height, width = flow_shape[0], flow_shape[1] // CELL
         self.gains = np.ones(height, np.float32)
         """How much brighter the light makes each row than in the frame let through before."""
-        self._state = (
-            rows,
-            columns,
-            np.zeros((2, height, width), np.float32),
-            np.zeros((3, height // CELL, width), np.float32),
-            np.zeros(512, np.int32),
-            removes_bands,
-            self.gains,
-        )
+        self._strips = np.zeros((2, height, width), np.float32)
+        self._planes = np.zeros((3, height // CELL, width), np.float32)
+        counts = np.zeros(512, np.int32)
+        self._state = self._strips, self._planes, counts, removes_bands, self.gains
 
     def find_change(self, frame: Image) -> tuple[Box, bool]:
         """The box that changed, and whether the whole scene changed.
 
         The box is in flow pixels, and its height is 0 if nothing changed.
         """
-        return _find_change(frame, *self._state)
+        rows, columns = map(_centres, frame.shape, self._flow_shape)
+        return _find_change(frame, rows, columns, *self._state)
+
+    def let_through(self) -> None:
+        """Compare later frames with the one that was just given."""
+        self._strips[1], self._planes[1] = self._strips[0], self._planes[0]
+
+
+@lru_cache
+def _centres(size: int, count: int) -> NDArray[np.uintp]:
+    return ((np.arange(count) + 0.5) * size / count).astype(np.uintp)
 
 
 @kernel
@@ -87,8 +89,6 @@ def _find_change(
     if not bottom:
         return (0, 0, 0, 0), False
 
-    _copy(cells.ravel(), reference.ravel())
-    _copy(strips[0].ravel(), strips[1].ravel())
     (top, tall), (left, wide) = _widen(top, bottom, height), _widen(left, right, width)
     box = top * CELL, left * CELL, tall * CELL, wide * CELL
     return box, changed > SCENE_CHANGE_SHARE * cells.size
@@ -135,12 +135,6 @@ def _compare(
             change[x] = 0 if blown else abs(now[x] - min(change[x], float32(255)))
     noise = binned_median(changes.ravel(), 32.0, counts)
     return min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
-
-
-@kernel
-def _copy(source: Floats, target: Floats) -> None:
-    for i in range(len(source)):
-        target[i] = source[i]
 
 
 @kernel

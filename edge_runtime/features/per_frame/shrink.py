@@ -3,6 +3,8 @@
 A frame is (H, W, C), with 1, 3 or 4 channels. OpenCV would resize all of them, and takes longer.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy import float32, uint16, uintp
 from numpy.typing import NDArray
@@ -11,19 +13,13 @@ from edge_runtime.support.arrays import Floats, Image
 from edge_runtime.support.jit import kernel
 
 
-class Shrinker:
-    def __init__(self, frame_shape: tuple[int, ...], picture_shape: tuple[int, int]) -> None:
-        self._state = (
-            *_neighbours(frame_shape[0], picture_shape[0]),
-            *_neighbours(frame_shape[1], picture_shape[1]),
-            np.zeros(4 * frame_shape[1], np.uint16),
-        )
-
-    def shrink(self, frame: Image, picture: Image, half: Image) -> None:
-        """Fill `picture` by bilinear sampling, and `half` with its 2x2 means."""
-        _shrink(frame, picture, half, *self._state)
+def shrink(frame: Image, picture: Image, half: Image) -> None:
+    """Fill `picture` by bilinear sampling, and `half` with its 2x2 means."""
+    rows, columns = map(_neighbours, frame.shape, picture.shape)
+    _shrink(frame, picture, half, *rows, *columns, np.empty(frame[0].size, np.uint16))
 
 
+@lru_cache
 def _neighbours(source: int, target: int) -> tuple[NDArray[np.uintp], Floats]:
     """For each target pixel: the first of its two source pixels, and the second one's weight."""
     centres = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
@@ -44,7 +40,6 @@ def _shrink(
 ) -> None:
     lines = frame.reshape(len(frame), -1)
     channels, step = uintp(frame.shape[2]), uintp(frame.shape[2] > 1)
-    line = line[: lines.shape[1]]
     for y in range(len(rows)):
         _blend(lines[rows[y]], lines[rows[y] + uintp(1)], uint16(256 * downs[y]), line)
         out = picture[y]

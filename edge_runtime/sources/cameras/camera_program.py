@@ -8,12 +8,11 @@ import subprocess
 import time
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from edge_runtime.frames.yuv import PlanarFrame, yuv_to_bgr
 from edge_runtime.sources.cameras.v4l2 import NO_PERMISSION
 from edge_runtime.sources.live import STALL_SECONDS, StampedFrames
-from edge_runtime.support.arrays import Image
 from edge_runtime.support.errors import GestureError
 
 WIDTH = 640
@@ -41,7 +40,7 @@ class CameraProgram:
                 count, patience = 0, FIRST_FRAME_SECONDS
                 while planes := pipes.read(WIDTH * self.height * 3 // 2, patience):
                     count, patience = count + 1, STALL_SECONDS
-                    yield self._to_bgr(np.frombuffer(planes, np.uint8).reshape(-1, WIDTH)), count
+                    yield self._frame(planes), count
                 raise GestureError(self._explain(pipes.said))
             finally:
                 # Argus keeps the camera unless its client shuts down, as it does on SIGINT alone.
@@ -67,13 +66,10 @@ class CameraProgram:
         finally:
             os.close(pipe)
 
-    def _to_bgr(self, planes: Image) -> Image:
-        if not self.full_range:
-            return np.asarray(cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420))
-        halves = planes[self.height :].reshape(2, self.height // 2, WIDTH // 2)
-        blue, red = (cv2.resize(half, (WIDTH, self.height)) for half in halves)
-        merged = cv2.merge([planes[: self.height], red, blue])
-        return np.asarray(cv2.cvtColor(merged, cv2.COLOR_YCrCb2BGR))
+    def _frame(self, planes: bytearray) -> PlanarFrame:
+        rows = np.frombuffer(planes, np.uint8).reshape(-1, WIDTH)
+        cb, cr = rows[self.height :].reshape(2, self.height // 2, WIDTH // 2)
+        return PlanarFrame([rows[: self.height], cb, cr], yuv_to_bgr(self.full_range))
 
     def _explain(self, said: str) -> str:
         if re.search("failed to acquire|in use|busy|Failed to create CaptureSession", said):

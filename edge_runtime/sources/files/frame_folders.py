@@ -1,6 +1,7 @@
 """A folder of numbered pictures. 16-bit grey ones are depth, and become grey levels."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_runtime.frames import AnyFrame
+from edge_runtime.frames.jpeg import Jpeg, JpegFrame
 from edge_runtime.support.arrays import Image
 from edge_runtime.support.errors import GestureError
 
@@ -17,17 +20,17 @@ FARTHEST_LEVEL = 24
 SAMPLED_FRAMES = 16
 
 
-def read_pictures(paths: Sequence[Path]) -> Iterator[Image]:
-    """Each picture as 8-bit BGR."""
+def read_pictures(paths: Sequence[Path]) -> Iterator[AnyFrame]:
+    """Each picture as 8-bit BGR, or as a JPEG that is yet to be decoded."""
     if paths and is_depth(paths[0]):
         sample = paths[:: 1 + len(paths) // SAMPLED_FRAMES]
         levels = depth_levels(_of_kind(path, depth=True) for path in sample)
         return (np.dstack([levels[_of_kind(path, depth=True)]] * 3) for path in paths)
-    return (_of_kind(path, depth=False) for path in paths)
+    return (_still_compressed(path) or _of_kind(path, depth=False) for path in paths)
 
 
 def is_depth(path: Path) -> bool:
-    return _decode(path).ndim == 2
+    return not _still_compressed(path) and _decode(path).ndim == 2
 
 
 def depth_levels(sample: Iterable[NDArray[np.uint16]]) -> Image:
@@ -44,6 +47,20 @@ def depth_levels(sample: Iterable[NDArray[np.uint16]]) -> Image:
     return np.asarray(levels, np.uint8)
 
 
+def _still_compressed(path: Path) -> JpegFrame | None:
+    """None for any other kind of picture, and for one whose Exif data may turn it."""
+    jpeg = Jpeg.parse(path.read_bytes()) if path.suffix.lower() in (".jpg", ".jpeg") else None
+    if not jpeg or b"Exif\0" in jpeg.data[: jpeg.scan_start]:
+        return None
+    return JpegFrame(jpeg, jpeg.shape, partial(_decode_jpeg, path))
+
+
+def _decode_jpeg(path: Path, jpeg: Jpeg, reduction: int) -> Image:
+    if (picture := jpeg.decode(reduction)) is None:
+        raise _unreadable(path)
+    return picture
+
+
 def _of_kind(path: Path, depth: bool) -> NDArray[Any]:
     picture = _decode(path)
     if (picture.ndim == 2) != depth:
@@ -58,5 +75,9 @@ def _decode(path: Path) -> NDArray[Any]:
     if picture is not None and picture.dtype != (np.uint16 if picture.ndim == 2 else np.uint8):
         picture = cv2.imdecode(data, cv2.IMREAD_COLOR)
     if picture is None:
-        raise GestureError(f"{path.name} is not a readable picture. Remove it.")
+        raise _unreadable(path)
     return np.asarray(picture)
+
+
+def _unreadable(path: Path) -> GestureError:
+    return GestureError(f"{path.name} is not a readable picture. Remove it.")

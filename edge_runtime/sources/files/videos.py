@@ -3,107 +3,121 @@
 import logging
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
-import cv2
-import numpy as np
+import av
+from av.container import InputContainer
 
+from edge_runtime.frames import AnyFrame, LazyFrames
+from edge_runtime.frames.corrections import Corrections
+from edge_runtime.frames.video import VideoFrame
+from edge_runtime.sources.decoding import Decoded, decode, video_stream
 from edge_runtime.sources.files.containers import is_truncated, mp4_seconds
 from edge_runtime.sources.files.damage import Damage
-from edge_runtime.sources.pixel_aspect import square_pixels
-from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
 
-_ANSI = cv2.VideoWriter.fourcc(*"ansi")
+_NOT_A_VIDEO = "this is not a video, or it is damaged. Check that it plays."
 _SEEK_MARGIN_SECONDS = 3.0
-_FEWEST_RETRIES, _MOST_RETRIES = 256, 100_000
+"""Some containers seek to a frame that cannot be decoded until the next keyframe."""
 
 
-def read_video(path: Path, start: float, end: float, fps: float) -> Iterator[TimedFrame]:
+def read_video(path: Path, start: float, end: float, fps: float) -> LazyFrames:
     """The frames from `start` or a little before, with the file's own timestamps.
 
     Losses up to `end` are logged. A frame without a timestamp follows the last at the file's
     stated rate, or else at `fps`.
     """
-    with _opened(path) as capture:
-        stated_fps = capture.get(cv2.CAP_PROP_FPS)
-        period = 1 / (stated_fps if 0 < stated_fps <= 1000 else fps)
-        _seek(capture, start)
-        mp4_length = mp4_seconds(path)
+    with _opened(path) as video:
+        period, mp4_length = 1 / (video.stated_fps() or fps), mp4_seconds(path)
         damage, seconds = Damage(start, end, indexed=bool(mp4_length)), -math.inf
         try:
-            for frame, failures in _decode(capture):
-                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            for decoded in video.pictures(start):
+                stamp = video.seconds(decoded)
                 seconds = stamp if stamp > seconds else seconds + period
-                damage.add_frame(seconds, failures)
-                yield frame, seconds
-            stated_seconds = capture.get(cv2.CAP_PROP_FRAME_COUNT) * period
-            damage.stated_seconds = min(stated_seconds, mp4_length or math.inf)
+                damage.add_frame(seconds, decoded.failures)
+                yield _upright(decoded), seconds
+            damage.stated_seconds = min(video.stated_seconds(period), mp4_length or math.inf)
         finally:
             if losses := damage.losses():
                 log.warning("%s is damaged or lacks frames: %s.", path, losses)
 
 
-def read_raw_video(path: Path, fps: float) -> Iterator[TimedFrame]:
+def read_raw_video(path: Path, fps: float) -> LazyFrames:
     """The frames of a bare H.264, H.265 or MJPEG stream, which has no times, at `fps`."""
-    with _opened(path) as capture:
+    with _opened(path) as video:
         number = 0
-        for frame, failures in _decode(capture):
-            number += failures
-            if failures:
+        for decoded in video.pictures():
+            number += decoded.failures
+            if decoded.failures:
                 log.warning("%s is damaged: skipped frames at %.2f s.", path, number / fps)
-            yield frame, number / fps
+            yield _upright(decoded), number / fps
             number += 1
 
 
+class _Video:
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        self._container, self._stream = container, stream
+        self._origin, self._tick_seconds = stream.start_time or 0, float(stream.time_base or 0)
+        stream.thread_type = "AUTO"
+
+    def stated_fps(self) -> float | None:
+        rate = self._stream.average_rate or self._stream.guessed_rate or 0
+        return float(rate) if 0 < rate <= 1000 else None
+
+    def stated_seconds(self, period: float) -> float:
+        return self._stream.frames * period or (self._container.duration or 0) / av.time_base
+
+    def seconds(self, decoded: Decoded) -> float:
+        """0 for a picture that has no timestamp."""
+        stamp = decoded.picture.pts or decoded.picture.dts
+        return max(stamp - self._origin, 0) * self._tick_seconds if stamp else 0.0
+
+    def pictures(self, start: float = 0.0) -> Iterator[Decoded]:
+        """From `start`, or from some time before."""
+        if start > _SEEK_MARGIN_SECONDS and self._tick_seconds:
+            pictures = self._from(start - _SEEK_MARGIN_SECONDS)
+            if (first := next(pictures, None)) and self.seconds(first) <= start:
+                return chain([first], pictures)
+            pictures = self._from(0)
+        else:
+            pictures = self._rest()
+        if not (first := next(pictures, None)):
+            raise GestureError("no frame of the video could be decoded. Convert it to H.264.")
+        return chain([first], pictures)
+
+    def _from(self, seconds: float) -> Iterator[Decoded]:
+        with suppress(av.FFmpegError):  # What cannot seek is read from where it is.
+            ticks = self._origin + int(min(seconds / self._tick_seconds, 2**60))
+            self._container.seek(ticks, stream=self._stream)
+        return self._rest()
+
+    def _rest(self) -> Iterator[Decoded]:
+        with suppress(av.FFmpegError):  # An early end is reported as damage.
+            yield from decode(self._container, self._stream)
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[cv2.VideoCapture]:
+def _opened(path: Path) -> Iterator[_Video]:
     if is_truncated(path):
         raise GestureError("the video is cut off before its end. Copy or record it again.")
-    # An absolute path keeps FFmpeg from taking a name with a colon for a protocol.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    # An absolute path keeps FFmpeg from taking a name with a colon for a protocol. The times
+    # that genpts would make up for an AVI file can run backwards.
+    place, options = str(path.absolute()), {"fflags": "-genpts"}
     try:
+        container = av.open(place, container_options=options, metadata_errors="ignore")
+    except av.FFmpegError:
+        raise GestureError(_NOT_A_VIDEO) from None
+    with container:
         # FFmpeg would draw a text file as ANSI art.
-        if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _ANSI:
-            raise GestureError("this is not a video, or it is damaged. Check that it plays.")
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        yield capture
-    finally:
-        capture.release()
+        if not (stream := video_stream(container)) or stream.codec_context.name == "ansi":
+            raise GestureError(_NOT_A_VIDEO)
+        yield _Video(container, stream)
 
 
-def _seek(capture: cv2.VideoCapture, start: float) -> None:
-    if start > _SEEK_MARGIN_SECONDS:
-        capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (start - _SEEK_MARGIN_SECONDS))
-        # OpenCV seeks by frame number, and so can overshoot in a variable-rate file.
-        if not capture.grab() or capture.get(cv2.CAP_PROP_POS_MSEC) > 1000 * start:
-            capture.set(cv2.CAP_PROP_POS_FRAMES, 0)
-
-
-def _decode(capture: cv2.VideoCapture) -> Iterator[tuple[Image, int]]:
-    """Each frame as a player shows it, and how many reads failed just before it.
-
-    OpenCV fails alike on a damaged frame and at the end. So it is the end only once more reads
-    have failed than the file can have frames left.
-    """
-    aspect, count = _pixel_aspect(capture), capture.get(cv2.CAP_PROP_FRAME_COUNT)
-    decoded = failures = 0
-    while failures < min(max(count - decoded, _FEWEST_RETRIES), _MOST_RETRIES):
-        if (frame := capture.read()[1]) is None:
-            failures += 1
-            continue
-        yield square_pixels(np.asarray(frame), aspect, 1), failures
-        decoded, failures = decoded + 1, 0
-    if not decoded:
-        raise GestureError("no frame of the video could be decoded. Convert it to H.264.")
-
-
-def _pixel_aspect(capture: cv2.VideoCapture) -> float:
-    """A pixel's width over its height, once the picture is upright."""
-    wide, tall = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
-    if wide <= 0 or tall <= 0:
-        return 1.0
-    return tall / wide if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90 else wide / tall
+def _upright(decoded: Decoded) -> AnyFrame:
+    turn = -90 * round(decoded.picture.rotation / 90) % 360
+    return Corrections(rotate=turn).of(VideoFrame(decoded.picture, decoded.shape))

@@ -1,97 +1,67 @@
-"""Compressed video from the network, through OpenCV's FFmpeg."""
+"""Compressed video from the network, through FFmpeg."""
 
 import os
-import re
 import ssl
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import cv2
-import numpy as np
+import av
+from av.container import InputContainer
 
-from edge_runtime.sources.live import STALL_SECONDS, StampedFrames
+from edge_runtime.frames.video import LiveVideoFrame
+from edge_runtime.sources.decoding import decode, video_stream
+from edge_runtime.sources.live import StampedFrames
 from edge_runtime.sources.network.connections import ANSWER_SECONDS
-from edge_runtime.sources.pixel_aspect import square_pixels
+from edge_runtime.support.errors import GestureError
 
 KEYFRAME_SECONDS = 60.0
 """Nothing can be decoded before a keyframe, and some cameras send few in a quiet room."""
-MOST_BAD_PACKETS = 2000
-
-_LONG_PROBE = f"analyzeduration;{KEYFRAME_SECONDS * 1e6:.0f}", "probesize;64000000"
 _OPTIONS_VARIABLE = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
-_environment_lock = threading.Lock()
+"""The user's own options for FFmpeg, as `name;value|name;value`."""
+
+
+class VideoStream:
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        self._container, self._stream = container, stream
+        stream.thread_count = 1  # Each further thread holds a frame back.
+
+    @property
+    def is_recording(self) -> bool:
+        return self._stream.frames > 1 or bool(self._container.duration)
+
+    def frames(self) -> StampedFrames:
+        """Until the stream ends, falls silent, or sends nothing that can be decoded."""
+        with suppress(av.FFmpegError):
+            for picture, shape, _ in decode(self._container, self._stream, KEYFRAME_SECONDS):
+                yield LiveVideoFrame(picture, shape), picture.pts
 
 
 @contextmanager
-def opened_stream(url: str, ca_file: Path | None) -> Iterator[cv2.VideoCapture]:
-    """A capture, which may have failed to open."""
-    capture = _open(url, ca_file)
-    if capture.isOpened() and not capture.get(cv2.CAP_PROP_FRAME_WIDTH):
-        # Only a keyframe tells this stream's size, and OpenCV learns it at the start or never.
-        capture.release()
-        capture = _open(url, ca_file, *_LONG_PROBE)
+def opened_stream(
+    url: str, ca_file: Path | None, why_not: Callable[[], GestureError]
+) -> Iterator[VideoStream]:
     try:
-        yield capture
-    finally:
-        capture.release()
+        container = av.open(
+            url, options=_options(ca_file), timeout=KEYFRAME_SECONDS, metadata_errors="ignore"
+        )
+    except av.FFmpegError:  # Its text holds the address, and so a password.
+        raise why_not() from None
+    with container:
+        if not (stream := video_stream(container)):
+            raise why_not()
+        yield VideoStream(container, stream)
 
 
-def decoded_frames(capture: cv2.VideoCapture) -> StampedFrames:
-    """A read fails alike at a bad packet, at the stream's end, and, slowly, on a silent socket."""
-    failures = 0
-    while failures < MOST_BAD_PACKETS:
-        asked = time.monotonic()
-        if (frame := capture.read()[1]) is not None:
-            failures = 0
-            aspect = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
-            yield square_pixels(np.asarray(frame), *aspect), capture.get(cv2.CAP_PROP_POS_MSEC)
-        elif time.monotonic() - asked > STALL_SECONDS:
-            return
-        else:
-            failures += 1
-
-
-def _open(url: str, ca_file: Path | None, *options: str) -> cv2.VideoCapture:
-    properties = [
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(1000 * KEYFRAME_SECONDS)),
-        *(cv2.CAP_PROP_N_THREADS, 1),  # Each further thread holds a frame back.
-    ]
-    with _environment_lock, _environment(_variables(ca_file, options)):
-        return cv2.VideoCapture(url, cv2.CAP_FFMPEG, properties)
-
-
-def _variables(ca_file: Path | None, further: tuple[str, ...]) -> dict[str, str | None]:
-    """OpenCV takes FFmpeg's options only from the environment. The user's own come last and win."""
-    options = [
-        "rtsp_flags;prefer_tcp",  # UDP loses parts of frames on a busy network.
-        "allowed_media_types;video",
-        f"timeout;{ANSWER_SECONDS * 1e6:.0f}",
-        "tls_verify;1",
-        "ca_file;" + re.sub(r"[\\'|;]", r"\\\g<0>", str(ca_file)) if ca_file else None,
-        *further,
-        os.environ.get(_OPTIONS_VARIABLE),
-    ]
-    # The wheel's OpenSSL looks for certificates in the folder where it was built.
-    system = ssl.get_default_verify_paths()
+def _options(ca_file: Path | None) -> dict[str, str]:
+    # The wheel's TLS library looks for certificates where Red Hat keeps them.
+    trusted = ca_file or ssl.get_default_verify_paths().cafile
+    own = (one.partition(";") for one in os.environ.get(_OPTIONS_VARIABLE, "").split("|"))
     return {
-        _OPTIONS_VARIABLE: "|".join(filter(None, options)),
-        "SSL_CERT_FILE": system.cafile,
-        "SSL_CERT_DIR": system.capath,
+        "rtsp_flags": "prefer_tcp",  # UDP loses parts of frames on a busy network.
+        "allowed_media_types": "video",
+        "timeout": f"{ANSWER_SECONDS * 1e6:.0f}",
+        "tls_verify": "1",
+        **({"ca_file": str(trusted)} if trusted else {}),
+        **{name: value for name, _, value in own if name},
     }
-
-
-@contextmanager
-def _environment(variables: dict[str, str | None]) -> Iterator[None]:
-    given = {name: value for name, value in variables.items() if value}
-    before = {name: os.environ[name] for name in given if name in os.environ}
-    os.environ.update(given)
-    try:
-        yield
-    finally:
-        for name in given.keys() - before.keys():
-            del os.environ[name]
-        os.environ.update(before)

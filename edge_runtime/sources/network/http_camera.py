@@ -13,16 +13,14 @@ from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 
-import cv2
-
+from edge_runtime.sources.jpeg_camera import JpegCamera
 from edge_runtime.sources.live import Refusal, StampedFrames
 from edge_runtime.sources.network.connections import (
     ANSWER_SECONDS,
     explaining_failures,
     status_error,
 )
-from edge_runtime.sources.network.ffmpeg_stream import decoded_frames, opened_stream
-from edge_runtime.sources.network.jpeg_stream import decode_jpeg, split_jpegs
+from edge_runtime.sources.network.jpeg_stream import split_jpegs
 from edge_runtime.sources.network.login import Login
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.tls import tls_context
@@ -42,8 +40,9 @@ def http_frames(url: str, ca_file: Path | None) -> StampedFrames:
     ask = partial(_Answer, _opener(url, ca_file), url)
     with explaining_failures(), ask() as answer:
         if answer.holds_jpegs():
+            camera = JpegCamera()
             for jpeg in _polled(answer, ask) if answer.is_snapshot() else answer.jpegs():
-                if (frame := decode_jpeg(jpeg)) is not None:
+                if frame := camera.frame(jpeg):
                     yield frame, None
             return
         answer.require_video()
@@ -122,12 +121,13 @@ def _polled(first: _Answer, ask: Callable[[], _Answer]) -> Iterator[bytes]:
 
 
 def _video_frames(url: str, ca_file: Path | None) -> StampedFrames:
-    with opened_stream(url, ca_file) as capture:
-        if not capture.isOpened():
-            raise GestureError("it sends no video that can be read. Check the path in the address.")
-        if capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
+    from edge_runtime.sources.network.ffmpeg_stream import opened_stream
+
+    unreadable = GestureError("it sends no video that can be read. Check the path in the address.")
+    with opened_stream(url, ca_file, lambda: unreadable) as stream:
+        if stream.is_recording:
             raise Refusal(_RECORDING)
-        yield from decoded_frames(capture)
+        yield from stream.frames()
 
 
 def _opener(url: str, ca_file: Path | None) -> Callable[[], HTTPResponse]:

@@ -1,4 +1,4 @@
-"""RTSP. FFmpeg reads it, but OpenCV does not pass on why that failed, so then we ask the camera."""
+"""RTSP. FFmpeg reads it, but says too little of why that failed, so then we ask the camera."""
 
 import re
 import socket
@@ -14,7 +14,6 @@ from edge_runtime.sources.network.connections import (
     explaining_failures,
     status_error,
 )
-from edge_runtime.sources.network.ffmpeg_stream import decoded_frames, opened_stream
 from edge_runtime.sources.network.login import Login
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.tls import tls_context
@@ -23,14 +22,14 @@ _PORTS = {"rtsp": 554, "rtsps": 322}
 
 
 def rtsp_frames(url: str, ca_file: Path | None) -> StampedFrames:
+    from edge_runtime.sources.network.ffmpeg_stream import opened_stream
+
     if urlsplit(url).scheme == "rtsps":
-        # FFmpeg checks no certificate here before version 8, and never against an IP address.
+        # FFmpeg never checks a certificate against an IP address.
         with explaining_failures():
             _connect(url, ca_file).close()
-    with opened_stream(url, ca_file) as capture:
-        if not capture.isOpened():
-            raise _why_not(url, ca_file)
-        yield from decoded_frames(capture)
+    with opened_stream(url, ca_file, lambda: _why_not(url, ca_file)) as stream:
+        yield from stream.frames()
 
 
 def _why_not(url: str, ca_file: Path | None) -> GestureError:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from edge_runtime import GestureError, Recognizer
 from edge_runtime.sources import Source, live
 from edge_runtime.sources.network import streams
-from edge_runtime.sources.network.jpeg_stream import decode_jpeg, split_jpegs
+from edge_runtime.sources.network.jpeg_stream import split_jpegs
 from tests.edge_runtime.network_cameras import LOGIN, certificate, http_camera, paced, rtsp_camera
 from tests.helpers import SAMPLE, ffmpeg, moving_square
 
@@ -92,7 +92,9 @@ def test_pictures_are_split_whole_past_thumbnails_junk_and_cut_off_ones(sizes, j
 
 
 def test_a_jpegs_pixel_aspect_is_honoured(tmp_path):
-    assert decode_jpeg(video(tmp_path / "one.jpg", "-frames", 1).read_bytes()).shape == SHAPE
+    jpeg = video(tmp_path / "one.jpg", "-frames", 1).read_bytes()
+    with http_camera(lambda _: (200, MULTIPART, paced([jpeg]))) as camera:
+        assert frames_of(camera.url)[0].shape == SHAPE
 
 
 def huge_picture():
@@ -245,7 +247,6 @@ def test_a_quiet_room_with_rare_keyframes_starts_and_is_not_called_frozen(
     assert reports == [None]
 
 
-@pytest.mark.skipif(cv2.__version__.startswith("4.11."), reason="it ignores capture options")
 def test_a_stream_starts_though_only_a_distant_keyframe_tells_its_size(tmp_path):
     whole = video(tmp_path / "whole.ts", "-t", 24, "-g", 300, "-sc_threshold", 0)
     ffmpeg("-i", whole, "-ss", 2, "-c", "copy", "-copyinkf", tmp_path / "joined.ts")
