@@ -1,5 +1,6 @@
-"""Decoded 640x480 frames at 15 a second, to time on."""
+"""Decoded frames to time on: a hand that never rests, and a room in which nothing moves."""
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -11,26 +12,38 @@ from edge_runtime.sources import read_recording
 from edge_runtime.support.arrays import Image
 
 FPS, FRAMES = 15, 120
+NOISE_LEVELS = 3
 
 
-def moving_hands(data: Path) -> list[Image]:
+def moving_hands(data: Path, fps: int = FPS) -> Iterator[Image]:
     """The busiest half second of some real clips, each played to and fro so that it never rests.
 
-    Without `data`, the bundled rendered stream stands in.
+    They are 640x480, at 15 or 30 frames a second. Without `data`, the bundled rendered stream
+    stands in.
     """
-    clips = sorted(data.glob("rock-paper-scissors/*/3[15].mp4")) or [BUNDLED_VIDEO]
-    scenes: list[Image] = []
-    for clip in clips:
-        timed = islice(read_recording(clip), 0, 150, 2 if clip != BUNDLED_VIDEO else 1)
+    span = 7 * fps // FPS
+    for clip in sorted(data.glob("rock-paper-scissors/*/3[15].mp4")) or [BUNDLED_VIDEO]:
+        timed = islice(read_recording(clip), 0, 150, 30 // fps if clip != BUNDLED_VIDEO else 1)
         frames = np.array([cv2.resize(frame, (640, 480)) for frame, _ in timed], np.uint8)
         steps = np.abs(np.diff(frames[:, ::8, ::8].astype(int), axis=0))
         changes = steps.clip(10).mean(axis=(1, 2, 3))
-        start = np.convolve(changes, np.ones(7), "valid").argmax()
-        scenes.append(frames[start + np.abs(np.arange(FRAMES) % 14 - 7)])
-    return scenes
+        start = np.convolve(changes, np.ones(span), "valid").argmax()
+        yield frames[start + np.abs(np.arange(FRAMES) % (2 * span) - span)]
 
 
 def still_room(picture: Image) -> Image:
-    """One picture under fresh sensor noise, of 3 grey levels, in every frame."""
-    noise = 3 * np.random.default_rng(0).standard_normal((FRAMES, *picture.shape), np.float32)
-    return np.asarray((picture + noise).clip(0, 255).astype(np.uint8))
+    return np.stack(list(with_noise([picture] * FRAMES)))
+
+
+def with_noise(frames: Iterable[Image]) -> Iterator[Image]:
+    """Fresh sensor noise in every frame."""
+    random = np.random.default_rng(0)
+    for frame in frames:
+        noise = NOISE_LEVELS * random.standard_normal(frame.shape, np.float32)
+        yield (frame + noise).clip(0, 255).astype(np.uint8)
+
+
+def widescreen(frames: Iterable[Image], height: int) -> Iterator[Image]:
+    """The middle of each 640x480 frame, as a 16:9 camera of that `height` would give it."""
+    size = height * 16 // 9, height
+    return with_noise(np.asarray(cv2.resize(frame[60:420], size)) for frame in frames)

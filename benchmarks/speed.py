@@ -1,4 +1,4 @@
-"""CPU time against MediaPipe Hands lite, on one core and in turns.
+"""CPU time against MediaPipe Hands lite: of the whole process, and then of `Recognizer.push`.
 
 python -m benchmarks.speed PYTHON_WITH_MEDIAPIPE DATA
 """
@@ -11,11 +11,10 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cv2
 import numpy as np
 
-from benchmarks.command import edge_gesture
 from benchmarks.footage import FPS, moving_hands, still_room
+from benchmarks.whole_process import PEER, on_live_cameras
 from edge_calibration.device.hardware import cpu_name
 from edge_calibration.text_table import text_table
 from edge_runtime import Recognizer
@@ -38,7 +37,7 @@ def against_mediapipe(python: str, scenes: dict[str, list[Image]], folder: Path)
     recognizer, rows = Recognizer(), []
     recognizer.warm_up()
     with subprocess.Popen(
-        [python, Path(__file__).with_name("mediapipe_peer.py")],
+        [python, PEER],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -60,45 +59,17 @@ def against_mediapipe(python: str, scenes: dict[str, list[Image]], folder: Path)
     return text_table(["scene", "hand tracked", "MediaPipe ms", "push ms", "ratio"], rows)
 
 
-def whole_process(frames: Image, folder: Path) -> str:
-    """`edge-gesture run` on a minute of H.264, from start to exit, and `push` alone."""
-    rows, recognizer = [], Recognizer()
-    for width, height in ((640, 480), (1920, 1080)):
-        video = folder / f"{height}.mp4"
-        encode = (
-            f"ffmpeg -v error -f rawvideo -pix_fmt bgr24 -s 640x480 -r {FPS} -i - -vf "
-            f"scale={width}:{height} -c:v libx264 -preset veryfast -pix_fmt yuv420p"
-        )
-        subprocess.run(
-            [*encode.split(), folder / "once.mp4", "-y"], input=frames.tobytes(), check=True
-        )
-        loop = ["-stream_loop", "7", "-i", str(folder / "once.mp4"), "-c", "copy", str(video)]
-        subprocess.run(["ffmpeg", "-v", "error", *loop], check=True)
-        done = edge_gesture("run", "--source", video)
-        resized = np.stack([cv2.resize(one, (width, height)) for one in frames])
-        rows.append(
-            [
-                f"{height}p",
-                f"{done.said_at('Watching'):.2f}",
-                f"{1000 * done.cpu_seconds / 8 / len(frames):.2f}",
-                f"{1000 * push_seconds(recognizer, resized):.3f}",
-                f"{done.megabytes:.0f}",
-            ]
-        )
-    return text_table(["H.264", "s to first frame", "process ms a frame", "push ms", "MB"], rows)
-
-
 def main(python: str, data: str) -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    hands = moving_hands(Path(data))
+    print(f"On {cpu_name()}.")
     if not Path(data).is_dir():
         print(f"{data} is missing, so the footage is {BUNDLED_VIDEO.name}, which is rendered.")
+    print(on_live_cameras(python, Path(data)), flush=True)
+    print("\nRecognizer.push alone, in CPU ms for each decoded 640x480 frame, on one core:\n")
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    hands = list(moving_hands(Path(data)))
     scenes = {"moving hand": hands, "still room": [still_room(hands[0][0])]}
     with TemporaryDirectory() as folder:
-        print(
-            f"One core of {cpu_name()}.", against_mediapipe(python, scenes, Path(folder)), sep="\n"
-        )
-        print("", whole_process(hands[0], Path(folder)), sep="\n")
+        print(against_mediapipe(python, scenes, Path(folder)))
 
 
 if __name__ == "__main__":
