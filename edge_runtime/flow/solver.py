@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from edge_runtime.flow import planes, relax, stencil
 from edge_runtime.settings import FlowSettings
-from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.arrays import Box, Floats, Image, as_lines
 from edge_runtime.support.jit import kernel
 
 _DEFAULTS = FlowSettings()
@@ -26,6 +26,7 @@ class FlowSolver:
         taps, bound = stencil.smoothing_taps(settings.order, settings.radius)
         self._even = np.ones(shape[0], np.float32)
         self._state = (
+            self._even,
             np.zeros((settings.levels, 2, size), np.float32),
             np.zeros((8, size), np.float32),
             np.zeros(size, np.uint32),
@@ -42,8 +43,10 @@ class FlowSolver:
 
         `gains` is how much brighter the light makes each row of `second`.
         """
-        even = self._even
-        _solve(first, second, box, (even if gains is None else gains, even), out, *self._state)
+        if not out.flags.c_contiguous:
+            raise ValueError("The flow must be written to a contiguous array.")
+        gains = self._even if gains is None else gains
+        _solve(first, second, box, gains, as_lines(out), *self._state)
 
 
 def fractional_flow(previous: Image, current: Image, settings: FlowSettings = _DEFAULTS) -> Floats:
@@ -76,8 +79,9 @@ def _solve(
     first: Image,
     second: Image,
     box: Box,
-    gains: tuple[Floats, Floats],
+    gains: Floats,
     out: Floats,
+    even: Floats,
     pyramid: Floats,
     work: Floats,
     index: NDArray[np.uint32],
@@ -95,14 +99,15 @@ def _solve(
         coarsest -= 1
 
     grid = planes.grid_at(height, width, 0, margin)
-    planes.load(first, top, left, gains[0], pyramid[0, 0], grid)
-    planes.load(second, top, left, gains[1], pyramid[0, 1], grid)
+    planes.load(first, top, left, gains, pyramid[0, 0], grid)
+    planes.load(second, top, left, even, pyramid[0, 1], grid)
     for level in range(1, coarsest + 1):
         finer, grid = grid, planes.grid_at(height, width, level, margin)
         for picture in range(2):
             planes.halve(pyramid[level - 1, picture], finer, pyramid[level, picture], grid, warped)
 
-    work[0:4, : grid.stride * (grid.height + 2 * margin)] = 0
+    for i in range(grid.stride * (grid.height + 2 * margin)):
+        flow[0, i] = flow[1, i] = other[0, i] = other[1, i] = 0
     for level in range(coarsest, -1, -1):
         if level < coarsest:
             coarser, grid = grid, planes.grid_at(height, width, level, margin)
@@ -125,7 +130,7 @@ def _solve(
 @kernel
 def _interleave(u: Floats, v: Floats, grid: planes.Grid, top: int, left: int, out: Floats) -> None:
     for y in range(grid.height):
-        start, row = planes.row_start(grid, y), out[top + y].reshape(-1)[2 * left :]
+        start = planes.row_start(grid, y)
         for x in range(np.uintp(grid.width)):
-            row[planes.TWO * x] = u[start + x]
-            row[planes.TWO * x + planes.ONE] = v[start + x]
+            at = planes.TWO * (np.uintp(left) + x)
+            out[top + y, at], out[top + y, at + planes.ONE] = u[start + x], v[start + x]

@@ -1,16 +1,26 @@
 """How the runtime's kernels are compiled."""
 
+import gc
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
+
+from edge_runtime.support.compiling.cache import KernelCache
+from edge_runtime.support.compiling.pipeline import CalleeCompiler, EntryCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FAST_MATH = {"contract", "ninf", "nnan", "nsz"}
 """If LLVM may reorder sums too, a kernel rounds differently once it comes from the cache."""
+
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "fastmath": FAST_MATH,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 
 
 def kernel(function: Function) -> Function:
@@ -18,29 +28,30 @@ def kernel(function: Function) -> Function:
 
     LLVM vectorises a loop only if numba need not test its indices for being negative. That is
     why kernels loop from zero over slices, or use unsigned indices.
+
+    Each numpy function or array method in a kernel is compiled too, and lengthens a first start.
+    That is why Python reshapes and allocates what it can, and kernels keep to plain loops.
     """
-    compiled = numba.njit(function, nogil=True, fastmath=FAST_MATH, error_model="numpy")
-    with suppress(RuntimeError):  # No folder is writable, so it is compiled at every start.
-        compiled._cache = _DisposableCache(function)
-    return cast(Function, compiled)
+    return cast(Function, _Kernel(function))
 
 
-class _DisposableCache(FunctionCache):
-    """What `cache=True` gives, except that a damaged file or a full disk only costs a compile."""
+class _Kernel(CPUDispatcher):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.callee = CPUDispatcher(function, {}, _OPTIONS, CalleeCompiler)
+        super().__init__(function, {}, _OPTIONS, EntryCompiler)
+        self._cache = KernelCache(function)
 
-    def load_overload(self, *key: Any) -> Any:
+    @property
+    def _numba_type_(self) -> Any:
+        """What another kernel calls when it names this one."""
+        return self.callee._numba_type_
+
+    def compile(self, signature: Any) -> Any:
+        """Compiling makes millions of objects, which the collector would walk again and again."""
+        collecting = gc.isenabled()
+        gc.disable()
         try:
-            return super().load_overload(*key)
-        except Exception:  # Unpickling a damaged file can raise anything.
-            self._forget()
-            return None
-
-    def save_overload(self, *entry: Any) -> None:
-        try:
-            super().save_overload(*entry)
-        except Exception:  # The index is saved first, and may now point to an older kernel.
-            self._forget()
-
-    def _forget(self) -> None:
-        with suppress(OSError):
-            self.flush()
+            return super().compile(signature)
+        finally:
+            if collecting:
+                gc.enable()

@@ -5,14 +5,13 @@ from numpy import float32, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.features.frame_features import CELL, FLOW_UNIT
-from edge_runtime.support.arrays import Box, Floats, Image
+from edge_runtime.support.arrays import Box, Floats, Image, as_lines
 from edge_runtime.support.jit import kernel
 
 NOISE_LEVELS, CLEAR_LEVELS = 1.5, 7.5
 """Flow counts for nothing where grey levels changed by the first, and in full from the second."""
 
 
-@kernel
 def store_motion(
     first: Image,
     second: Image,
@@ -28,55 +27,63 @@ def store_motion(
     Smoothing spreads a hand's flow over any plain wall behind it. Weighting by the change in
     grey level takes it off the wall again.
     """
-    top, left, height, width = box
-    stored.reshape(-1)[:] = 0
-    cells[:] = 0
-    for y in range(top, top + height):
-        if (y - top) % CELL == 0:
-            speeds[:] = 0
-        source, target = flow[y].reshape(-1)[2 * left :], stored[y].reshape(-1)[2 * left :]
-        _weigh_row(first[y, left:], second[y, left:], gains[y], source, target, speeds[:width])
-        if (y - top) % CELL == CELL - 1:
-            for x in range(width):
-                cells[y // CELL, uintp((left + x) // CELL)] += speeds[x]
+    stored.fill(0)
+    cells.fill(0)
+    _store(first, second, box, gains, as_lines(flow), as_lines(stored), cells, speeds)
 
 
-@kernel
 def pool_motion(
     fine: NDArray[np.int16], fine_cells: Floats, box: Box, stored: NDArray[np.int16], cells: Floats
 ) -> None:
     """Halve what `store_motion` wrote at twice the size. `box` is in the halved pixels."""
-    top, left, height, width = box
-    stored.reshape(-1)[:] = 0
-    for y in range(top, top + height):
-        for x in range(left, left + width):
-            for axis in range(2):
-                upper = int(fine[2 * y, 2 * x, axis]) + fine[2 * y, 2 * x + 1, axis]
-                lower = int(fine[2 * y + 1, 2 * x, axis]) + fine[2 * y + 1, 2 * x + 1, axis]
-                stored[y, x, axis] = (upper + lower + 4) >> 3
-    cells[:] = 0
-    for y in range(len(fine_cells)):
-        for x in range(fine_cells.shape[1]):
-            cells[y // 2, x // 2] += fine_cells[y, x] / 8
+    stored.fill(0)
+    _pool(as_lines(fine), fine_cells, box, as_lines(stored), cells)
 
 
 @kernel
-def _weigh_row(
+def _store(
     first: Image,
     second: Image,
-    gain: float32,
+    box: Box,
+    gains: Floats,
     flow: Floats,
     stored: NDArray[np.int16],
+    cells: Floats,
     speeds: Floats,
 ) -> None:
-    for x in range(uintp(len(speeds))):
-        change = abs(float32(second[x]) - min(gain * float32(first[x]), float32(255)))
-        weight = (change - float32(NOISE_LEVELS)) * float32(1 / (CLEAR_LEVELS - NOISE_LEVELS))
-        weight = min(max(weight, float32(0)), float32(1))
-        right, down = uintp(2) * x, uintp(2) * x + uintp(1)
-        u, v = weight * flow[right], weight * flow[down]
-        stored[right], stored[down] = _fixed_point(u), _fixed_point(v)
-        speeds[x] += np.sqrt(u * u + v * v)
+    top, left, height, width = box
+    for y in range(top, top + height):
+        gain, kept = gains[y], float32((y - top) % CELL > 0)
+        for x in range(uintp(left), uintp(left + width)):
+            change = abs(float32(second[y, x]) - min(gain * float32(first[y, x]), float32(255)))
+            weight = (change - float32(NOISE_LEVELS)) * float32(1 / (CLEAR_LEVELS - NOISE_LEVELS))
+            weight = min(max(weight, float32(0)), float32(1))
+            right, down = uintp(2) * x, uintp(2) * x + uintp(1)
+            u, v = weight * flow[y, right], weight * flow[y, down]
+            stored[y, right], stored[y, down] = _fixed_point(u), _fixed_point(v)
+            speeds[x] = kept * speeds[x] + np.sqrt(u * u + v * v)
+        if (y - top) % CELL == CELL - 1:
+            for x in range(uintp(left), uintp(left + width)):
+                cells[y // CELL, x // uintp(CELL)] += speeds[x]
+
+
+@kernel
+def _pool(
+    fine: NDArray[np.int16], fine_cells: Floats, box: Box, stored: NDArray[np.int16], cells: Floats
+) -> None:
+    top, left, height, width = box
+    for y in range(top, top + height):
+        for x in range(uintp(left), uintp(left + width)):
+            for axis in range(uintp(2)):
+                near, far = uintp(4) * x + axis, uintp(4) * x + uintp(2) + axis
+                upper = fine[2 * y, near] + fine[2 * y, far]
+                lower = fine[2 * y + 1, near] + fine[2 * y + 1, far]
+                stored[y, uintp(2) * x + axis] = (upper + lower + 4) >> 3
+    for y in range(len(cells)):
+        for x in range(cells.shape[1]):
+            upper_sum = fine_cells[2 * y, 2 * x] + fine_cells[2 * y, 2 * x + 1]
+            lower_sum = fine_cells[2 * y + 1, 2 * x] + fine_cells[2 * y + 1, 2 * x + 1]
+            cells[y, x] = (upper_sum + lower_sum) * float32(1 / 8)
 
 
 @kernel
