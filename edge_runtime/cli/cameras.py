@@ -64,6 +64,8 @@ class Cameras(Generic[AnyService]):
             for service in services:
                 service.source_changed(trouble)
 
+        # A source that is opened again counts from 0, and the reports' times must go on.
+        resumed = services[0].seconds and services[0].seconds + RETRY_SECONDS
         try:
             with closing(services[0].frames(tell_trouble)) as frames:
                 for frame, seconds in frames:
@@ -72,7 +74,7 @@ class Cameras(Generic[AnyService]):
                             self._stop.set()
                         if self._stop.is_set():
                             return
-                        service.take(frame, seconds)
+                        service.take(frame, resumed + seconds)
             for service in services:
                 service.finish()
         finally:

@@ -68,6 +68,11 @@ class Service:
         """Those that can fire, and the one that wakes."""
         return [*self.recognizer.gestures, *filter(None, [self.config.wake])]
 
+    @property
+    def seconds(self) -> float:
+        """The time of the latest frame."""
+        return self._times[-1] if self._times else 0.0
+
     def frames(self, tell_trouble: TellTrouble) -> TimedFrames:
         return self.source.frames(tell_trouble)
 
@@ -95,12 +100,10 @@ class Service:
             self._set_trouble(trouble and f"{self.source}: {trouble}")
 
     def source_failed(self, trouble: str) -> None:
-        """If it is opened again, its times start afresh."""
         if trouble != self.trouble:
             log.error("%s%s%s", self._label, trouble, " Trying again." if self.live else "")
         self._set_trouble(trouble)
-        self._started, self._pause_began, self._next_diagnosis = False, -math.inf, DIAGNOSIS_SECONDS
-        self._times.clear()
+        self._started = False
 
     def finish(self) -> None:
         """At the end of a recording."""

@@ -1,5 +1,6 @@
 """The settings of a camera, and of the page that shows it."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from edge_runtime.support.urls import split_url
 Area = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the upright, unmirrored picture."""
 ENGINES = ("auto", "cpu", "cuda", "tensorrt")
+_NAME = r"[^\x00-\x1f\x7f-\x9f]+"
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Config:
     preview: Preview | None = None
 
     def __post_init__(self) -> None:
-        if self.name is not None and not (self.name.strip() and self.name.isprintable()):
+        if self.name is not None and not re.fullmatch(_NAME, self.name):
             raise GestureError("a camera's name must be a word or a few, on one line.")
         if self.camera is not None and self.source:
             raise GestureError("Give either camera or source, not both.")

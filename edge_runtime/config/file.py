@@ -11,6 +11,7 @@ from edge_runtime.support.errors import GestureError, error_context
 from edge_runtime.support.urls import is_url
 
 MOST_CAMERAS = 64
+GENERAL_ONLY = {"json", "preview"}
 _HEADING = "Give each camera a heading like [cameras.hall], with its settings below it."
 
 
@@ -51,15 +52,15 @@ def _parted(table: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _camera(name: str, table: dict[str, Any], general: Config, folder: Path) -> Config:
-    keys = set(map(setting_name, table))
+    keys, base = set(map(setting_name, table)), replace(general, name=name)
     with error_context(f"cameras.{name}"):
         if "name" in keys:
             raise GestureError("its heading gives its name. Remove name.")
-        if shared := keys & {"json", "preview"}:
+        if shared := keys & GENERAL_ONLY:
             raise GestureError(f"{min(shared)} is for every camera. Make it a general setting.")
         if keys & {"camera", "source"}:
-            general = replace(general, camera=None, source=None)
-        return built(table, Config, folder, replace(general, name=name))
+            base = replace(base, camera=None, source=None)
+        return built(table, Config, folder, base)
 
 
 def _with_source_in(folder: Path, config: Config) -> Config:

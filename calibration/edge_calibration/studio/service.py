@@ -40,11 +40,6 @@ class StudioService(Service):
         self._placement, self._areas = Placement(), _areas_of(config)
         self._whole: Image | None = None
 
-    @property
-    def seconds(self) -> float:
-        """The time of the latest frame."""
-        return self._times[-1] if self._times else 0.0
-
     def check_areas(self, config: Config) -> None:
         """Refuse a region or masks that would stop the recogniser."""
         areas = _areas_of(config)

@@ -39,8 +39,11 @@ class Camera:
     def __init__(self, first):
         self._frame, self._waiting = first, deque()
 
-    def perform(self, frames):
+    def play(self, frames):
         self._waiting += frames
+
+    def perform(self, frames):
+        self.play(frames)
         wait_for(lambda: not self._waiting, PATIENCE)
 
     def stream(self, _):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from edge_calibration.studio.storage.settings_file import SettingsFile
 from edge_runtime import GestureError
-from edge_runtime.config import load_config
+from edge_runtime.config import load_config, load_configs
 
 WRITTEN = """# The hall
 model = "mine.tflite"  # from March
@@ -105,3 +105,29 @@ def test_any_name_stays_a_name(tmp_path_factory, name):
     SettingsFile(path, {}).edit({("thresholds", name): 0.5, ("gestures",): (name,)})
     config = load_config(path, {})
     assert (config.thresholds, config.gestures) == ({name: 0.5}, (name,))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Cameras.a]\nrotate = 90\n[Cameras.b]\n",
+        "[cameras.a]\nrotate = 90\n[cameras.b]\n[cameras.a.thresholds]\npalm = 0.5",
+        "[cameras.a]\nthresholds.palm = 0.5\nrotate = 90\n[cameras.b]",
+        "[ cameras . 'a' . thresholds ]\npalm = 0.5\n[cameras.b]",
+    ],
+)
+def test_an_edit_reaches_one_camera_however_its_section_is_written(tmp_path, text):
+    (path := tmp_path / "run.toml").write_text(text)
+    a, b = load_configs(path, {"json": True})
+    edits = {("thresholds", "wave"): 0.8, ("controls",): ("dial",)}
+    SettingsFile(path, {"camera": "a", "json": True}).edit(edits)
+    changed = replace(a, thresholds=a.thresholds | {"wave": 0.8}, controls=("dial",))
+    assert load_configs(path, {}) == [changed, b]
+
+
+@pytest.mark.parametrize("text", ["cameras.a.rotate = 90", "[cameras]\na = {rotate = 90}"])
+def test_a_camera_without_a_heading_is_left_alone(tmp_path, text):
+    (path := tmp_path / "run.toml").write_text(text)
+    with pytest.raises(GestureError, match=r"below \[cameras\.a\]"):
+        SettingsFile(path, {}).edit({("thresholds", "wave"): 0.8})
+    assert path.read_text() == text

@@ -81,6 +81,8 @@ def test_nothing_is_shown_or_changed_without_the_token_or_for_another_site(home)
         ("room", {"seconds": float("nan")}, "seconds must be a number"),
         ("threshold", {"gesture": "wave", "threshold": 0}, "above 0"),
         ("threshold", {"gesture": "wav", "threshold": 0.5}, "has no 'wav'"),
+        ("gesture", {"gesture": "wav", "on": True}, "has no 'wav'"),
+        ("control", {"control": "knob", "on": True}, "dial or slider"),
         ("areas", {"region": [0, 0, 0.01, 0.01], "masks": []}, "unusable"),
         ("areas", {"region": None, "masks": [[0.9, 0, 0.5, 1]]}, "shares of the picture"),
         ("route", {"gesture": "wave", "output": -1, "on": True}, "no such output"),

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 import pytest
 
-from edge_runtime import Event, GestureError
+from edge_runtime import Event, GestureError, State
 from edge_runtime.cli.cameras import Cameras
 from edge_runtime.cli.service import Service
 from edge_runtime.config import Config, Mqtt
@@ -262,3 +262,43 @@ def test_login_and_tls(tmp_path):
             assert done.returncode == status
             assert "refused our login" in done.stdout + done.stderr
             assert "hunter3" not in done.stdout + done.stderr
+
+
+def test_a_state_is_retained_and_is_right_after_the_broker_was_away(broker):
+    with started(Mqtt(broker.url), Device(states=("motion",))) as output:
+        broker.kill()
+        output.send(Message(State("motion", True, 1)))
+        broker.start()
+        wait_for(output.answers)
+        with Listener(broker) as latecomer:
+            assert wait_for(lambda: latecomer.heard("/motion")) == ["ON"]
+
+
+def test_an_entity_goes_with_its_setting_unless_another_run_has_it(broker):
+    dial = Device(controls=("dial",))
+    with Listener(broker) as listener:
+        with started(Mqtt(broker.url), dial), started(Mqtt(broker.url)):
+            wait_for(lambda: list(map(bool, listener.heard("dial/config"))) == [True, False, True])
+        with started(Mqtt(broker.url)):
+            wait_for(lambda: listener.heard("dial/config")[3:] == [""])
+
+
+def test_a_sensitivity_acts_and_lasts_until_the_settings_change_that_threshold(broker, caplog):
+    @contextmanager
+    def service(**thresholds):
+        config = Config(source=str(SAMPLE), thresholds=thresholds, mqtt=Mqtt(broker.url, name="a"))
+        with ExitStack() as cleanup:
+            yield Cameras([config], cleanup, Service).services[0]
+
+    topic = "edge-gesture/a/sensitivity/wave"
+    with Listener(broker) as listener:
+        with service(wave=0.6) as first:
+            for payload in ("nan", "91", "-1", "high", b"\xff", "25"):
+                listener.client.publish(f"{topic}/set", payload, retain=True)
+            wait_for(lambda: listener.heard(topic)[-1:] == ["25"])
+            assert set(listener.heard(topic)) == {"40", "25"}
+            assert caplog.text.count("was ignored") == 5
+            assert first.recognizer.thresholds["wave"] == 0.75
+        for configured, used in ((0.6, 0.75), (0.5, 0.5), (0.6, 0.6)):
+            with service(wave=configured) as later:
+                assert later.recognizer.thresholds["wave"] == used

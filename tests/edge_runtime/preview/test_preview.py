@@ -12,11 +12,13 @@ import pytest
 import waitress.trigger
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.rendered_controls import dial_scene
 from edge_runtime import GestureError
 from edge_runtime.cli.service import Service
 from edge_runtime.config import Config, Preview
 from edge_runtime.model.file import BUNDLED_MODEL, Model, with_card
 from edge_runtime.preview.server import PreviewServer
+from tests.edge_calibration.studio.harness import camera_showing
 from tests.edge_runtime.servers import Mediamtx
 from tests.helpers import SAMPLE, Running, free_port, program, wait_for
 
@@ -60,6 +62,28 @@ def test_the_page_shows_a_live_stream_and_a_gestures_name_stays_text(tmp_path):
         expect(page.locator("#why")).to_contain_text("rtsp://127.0.0.1", timeout=30_000)
         assert "hunter2" not in page.content()
         assert not running.said(TOKEN)
+
+
+def test_every_camera_is_on_one_page_that_fits_a_phone(tmp_path):
+    frames, port = [frame for frame, _ in dial_scene([8]).frames], free_port()
+    with camera_showing(frames[0]) as camera, sync_playwright() as playwright:
+        (tmp_path / "run.toml").write_text(
+            f"preview.port = {port}\ncameras.lost.source = 'lost.mp4'\n"
+            f"[cameras.'{ODD}']\nsource = '{camera.url}'\ncontrols = ['dial']\ngestures = ['wave']"
+        )
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 844})
+        with Running("--config", tmp_path / "run.toml") as running:
+            wait_for(lambda: running.said("Watching"))
+            page.goto(f"http://127.0.0.1:{port}/")
+            expect(page.locator("#why")).to_contain_text("lost.mp4", timeout=30_000)
+            (tile := page.get_by_role("button", name=ODD)).click()
+            expect(tile.locator("img")).to_have_js_property("naturalWidth", 240, timeout=30_000)
+            expect(page.locator("#scores tr")).to_have_count(1, timeout=30_000)
+            camera.play(frames)
+            expect(page.locator("#values")).to_contain_text("turns", timeout=30_000)
+            assert page.locator("b").count() == 0
+            assert page.evaluate("() => document.documentElement.scrollWidth") == 390
 
 
 def test_other_sites_are_refused():

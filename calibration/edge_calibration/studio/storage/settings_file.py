@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import tomlkit
 
 from edge_runtime.config import Config, load_config
-from edge_runtime.config.file import read_general, read_settings
+from edge_runtime.config.file import GENERAL_ONLY, read_general, read_settings
 from edge_runtime.config.loading import chosen
 from edge_runtime.config.toml_reader import setting_name
 from edge_runtime.support.errors import GestureError, error_context
@@ -75,9 +76,9 @@ class SettingsFile:
             old = target.read_bytes() if target.exists() else _HEADING.encode()
         document: Any = tomlkit.parse(old.decode("utf-8-sig").replace("\r\n", "\n"))
         general = self.path_if_there and read_general(self.path)
-        own = document[_spelt(document, "cameras")][stored.name] if general else document
+        own = _section_of(document, str(stored.name)) if general else document
         for key, value in self._flags.items():
-            table, name = _place_of(own, key)
+            table, name = _place_of(document if key[0] in GENERAL_ONLY else own, key)
             if name not in table and not (
                 name == "camera" and (stored.source or str(value) == stored.name)
             ):
@@ -98,6 +99,17 @@ class SettingsFile:
             path, folder = value.absolute(), self.path.absolute().parent
             return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
         return [self._plain(one) for one in value] if isinstance(value, tuple) else value
+
+
+def _section_of(document: Any, camera: str) -> Any:
+    """tomlkit cannot add a table to one that is written inline, or with dotted keys."""
+    heading = rf"""(?m)^\s*\[+\s*(?i:cameras)\s*\.\s*["']?{re.escape(camera)}["']?\s*[].]"""
+    if not re.search(heading, tomlkit.dumps(document)):
+        raise GestureError(
+            f"The studio can change {camera} only under a heading. In the settings file, put its "
+            f"settings below [cameras.{tomlkit.key(camera).as_string()}]."
+        )
+    return document[_spelt(document, "cameras")][camera]
 
 
 def _refuse_if_inherited(general: Config, key: Key) -> None:
