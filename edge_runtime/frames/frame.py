@@ -30,7 +30,7 @@ class Frame(ABC):
     def reduced(self, shape: Shape) -> Image:
         """The cheapest picture, grey or BGR, that can be shrunk to `shape`. Do not write to it.
 
-        Its proportions may be off. A grey one has the mean of blue, twice green, and red.
+        Its proportions may be off, and its levels always run from 0 to 255.
         """
         if not (known := self._reduced) or known[0] != shape:
             picture = np.ascontiguousarray(self.read(WHOLE, shape, colour=False))

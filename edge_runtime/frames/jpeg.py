@@ -13,6 +13,7 @@ from edge_runtime.frames.areas import Shape, part
 from edge_runtime.frames.frame import Frame
 from edge_runtime.support.arrays import Image
 
+START, END = b"\xff\xd8", b"\xff\xd9"
 MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
 """Any marker of ITU-T T.81, annex B, but the restarts that lie within a scan."""
 _FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
@@ -20,10 +21,10 @@ _SCAN = 0xDA
 _SEGMENT = struct.Struct(">HxHH")
 """A segment's length, and then, in a frame header, the picture's height and width."""
 _REDUCTIONS = {
-    8: cv2.IMREAD_REDUCED_COLOR_8,
-    4: cv2.IMREAD_REDUCED_COLOR_4,
-    2: cv2.IMREAD_REDUCED_COLOR_2,
-    1: cv2.IMREAD_COLOR,
+    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
+    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
+    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
+    1: cv2.IMREAD_GRAYSCALE,
 }
 
 
@@ -36,7 +37,7 @@ class Jpeg(NamedTuple):
     def parse(cls, data: bytes) -> "Jpeg | None":
         """None unless `data` has a JPEG picture's headers."""
         shape, position = (0, 0), 2
-        while data.startswith(b"\xff\xd8") and (marker := MARKER.search(data, position)):
+        while data.startswith(START) and (marker := MARKER.search(data, position)):
             kind, position = data[marker.end() - 1], marker.end()
             if position + _SEGMENT.size > len(data):
                 break
@@ -47,14 +48,14 @@ class Jpeg(NamedTuple):
             position += length
         return None
 
-    def decode(self, reduction: int) -> Image | None:
-        """The BGR picture, `reduction` times smaller each way, or None if it is damaged."""
-        flags = _REDUCTIONS[reduction] | cv2.IMREAD_IGNORE_ORIENTATION
+    def decode(self, reduction: int, colour: bool) -> Image | None:
+        """The picture, `reduction` times smaller each way, or None if it is damaged."""
+        flags = _REDUCTIONS[reduction] | colour * cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
         picture = cv2.imdecode(np.frombuffer(self.data, np.uint8), flags)
         return None if picture is None else np.asarray(picture)
 
 
-Decode = Callable[[Jpeg, int], Image]
+Decode = Callable[[Jpeg, int, bool], Image]
 """`Jpeg.decode`, with its source's answer to damage."""
 
 
@@ -66,7 +67,8 @@ class JpegFrame(Frame):
         (height, width), (_, _, wide, tall) = self._jpeg.shape, area
         spare = min(height * tall / shape[0], width * wide / shape[1])
         reduction = next((one for one in _REDUCTIONS if one <= spare), 1)
-        return part(self._decode(self._jpeg, reduction), area)
+        # Small pictures, as data sets have, cost little in colour and keep the very same events.
+        return part(self._decode(self._jpeg, reduction, colour or reduction == 1), area)
 
     def fingerprint(self) -> bytes:
         """The headers are left out, since a camera may put the time in them."""

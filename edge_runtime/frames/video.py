@@ -7,7 +7,7 @@ import numpy as np
 from edge_runtime.config import Area
 from edge_runtime.frames.areas import WHOLE, Shape, part
 from edge_runtime.frames.frame import Frame
-from edge_runtime.frames.yuv import BT601, BT709, PlanarFrame, yuv_to_bgr
+from edge_runtime.frames.yuv import BT601, BT709, Encoding, PlanarFrame
 from edge_runtime.support.arrays import Image
 
 _PLANAR = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
@@ -16,9 +16,9 @@ _FULL_RANGE, _BT709 = 2, 1
 
 
 class VideoFrame(Frame):
-    """FFmpeg converts it whole.
+    """A recording's frame, which FFmpeg converts whole.
 
-    Sampling its planes instead rounds differently, which can move a recording's event by a frame.
+    Its luma plane would cost a little less, but would not give a model the very same events.
     """
 
     def __init__(self, decoded: av.VideoFrame, shape: Shape) -> None:
@@ -45,5 +45,5 @@ class LiveVideoFrame(VideoFrame):
             for plane in decoded.planes
         ]
         shares = BT709 if decoded.colorspace == _BT709 else BT601
-        to_bgr = yuv_to_bgr(decoded.color_range == _FULL_RANGE, shares)
-        return PlanarFrame(planes, to_bgr).read(area, shape, colour)
+        encoding = Encoding(decoded.color_range == _FULL_RANGE, shares)
+        return PlanarFrame(planes, encoding).read(area, shape, colour)

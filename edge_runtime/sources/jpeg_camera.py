@@ -31,17 +31,17 @@ class JpegCamera:
                 f"{LARGEST_PIXELS // 10**6} megapixels. Lower the camera's resolution."
             )
         if not self._trusted:
-            if jpeg.decode(8) is None:
+            if jpeg.decode(8, colour=False) is None:
                 return None
             self._sound, self._trusted = jpeg, True
         # FFmpeg reads and writes JFIF's two densities as a pixel's width and height.
         wide, tall = struct.unpack_from(">HH", data, 14) if data[6:11] == b"JFIF\0" else (1, 1)
         return JpegFrame(jpeg, square_shape(jpeg.shape, wide, tall), self._decode)
 
-    def _decode(self, jpeg: Jpeg, reduction: int) -> Image:
-        if (picture := jpeg.decode(reduction)) is None:
+    def _decode(self, jpeg: Jpeg, reduction: int, colour: bool) -> Image:
+        if (picture := jpeg.decode(reduction, colour)) is None:
             self._trusted, jpeg = False, self._sound
-            picture = jpeg.decode(reduction)
+            picture = jpeg.decode(reduction, colour)
         assert picture is not None
         self._sound = jpeg
         return picture

@@ -1,10 +1,11 @@
 """Any live source, kept alive: it drops frames rather than queue them, and it reconnects."""
 
 import math
+import queue
 import threading
 import time
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from edge_runtime.frames import AnyFrame, Frames, LazyFrames, as_frame
 from edge_runtime.sources.frame_clock import FrameClock
@@ -61,8 +62,8 @@ class _CaptureThread:
 
     def __init__(self, connect: Connect, patience_seconds: float) -> None:
         self._connect, self._patience_seconds = connect, patience_seconds
-        self._stopping, self._arrived = threading.Event(), threading.Condition()
-        self._latest: tuple[AnyFrame, float] | None = None
+        self._stopping = threading.Event()
+        self._latest = queue.SimpleQueue[tuple[AnyFrame, float]]()
         self._clock, self._began, self._last_read = FrameClock(), time.monotonic(), math.inf
         self._failure: str | None = None
         self._given_up = False
@@ -73,10 +74,10 @@ class _CaptureThread:
         self._thread.start()
 
     def take(self) -> tuple[AnyFrame, float] | None:
-        with self._arrived:
-            self._arrived.wait_for(lambda: self._latest, 0.25)
-            latest, self._latest = self._latest, None
-        return latest
+        try:
+            return self._latest.get(timeout=0.25)
+        except queue.Empty:
+            return None
 
     def trouble(self) -> str | None:
         """Why no frame comes, if it is known."""
@@ -122,7 +123,9 @@ class _CaptureThread:
             if now - changed > FROZEN_SECONDS:
                 self.frozen = "its picture has frozen. Check that it is not covered."
                 raise GestureError(self.frozen)
-            with self._arrived:
-                self._latest, self._failure = (frame, self._clock.taken(now)), None
-                self._arrived.notify()
+            self._failure = None
+            if not self._latest.empty():
+                with suppress(queue.Empty):  # The reader may take it first.
+                    self._latest.get_nowait()
+            self._latest.put((frame, self._clock.taken(now)))
         raise GestureError("it sends no frames. Check its connection.")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_runtime.frames.yuv import PlanarFrame, yuv_to_bgr
+from edge_runtime.frames.yuv import Encoding, PlanarFrame
 from edge_runtime.sources.cameras.v4l2 import NO_PERMISSION
 from edge_runtime.sources.live import STALL_SECONDS, StampedFrames
 from edge_runtime.support.errors import GestureError
@@ -69,7 +69,7 @@ class CameraProgram:
     def _frame(self, planes: bytearray) -> PlanarFrame:
         rows = np.frombuffer(planes, np.uint8).reshape(-1, WIDTH)
         cb, cr = rows[self.height :].reshape(2, self.height // 2, WIDTH // 2)
-        return PlanarFrame([rows[: self.height], cb, cr], yuv_to_bgr(self.full_range))
+        return PlanarFrame([rows[: self.height], cb, cr], Encoding(self.full_range))
 
     def _explain(self, said: str) -> str:
         if re.search("failed to acquire|in use|busy|Failed to create CaptureSession", said):

@@ -55,8 +55,8 @@ def _still_compressed(path: Path) -> JpegFrame | None:
     return JpegFrame(jpeg, jpeg.shape, partial(_decode_jpeg, path))
 
 
-def _decode_jpeg(path: Path, jpeg: Jpeg, reduction: int) -> Image:
-    if (picture := jpeg.decode(reduction)) is None:
+def _decode_jpeg(path: Path, jpeg: Jpeg, reduction: int, colour: bool) -> Image:
+    if (picture := jpeg.decode(reduction, colour)) is None:
         raise _unreadable(path)
     return picture
 

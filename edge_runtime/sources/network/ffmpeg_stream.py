@@ -28,7 +28,8 @@ class VideoStream:
 
     @property
     def is_recording(self) -> bool:
-        return self._stream.frames > 1 or bool(self._container.duration)
+        """A live MP4 states the length of its first fragment, which is under a second."""
+        return self._stream.frames > 1 or (self._container.duration or 0) > av.time_base
 
     def frames(self) -> StampedFrames:
         """Until the stream ends, falls silent, or sends nothing that can be decoded."""

@@ -29,7 +29,7 @@ POLL_SECONDS = 1 / 30
 REPEAT_SECONDS = 0.12
 """The same snapshot within this time is the same frame. After it, the scene is still."""
 
-_HEAD_BYTES = 64
+_HEAD_BYTES, _CHUNK_BYTES = 64, 2**18
 _JPEG_FIRST = re.compile(rb"\xff\xd8\xff|\s*(--|content-type:)", re.IGNORECASE)
 _PAGE_FIRST = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|script)", re.IGNORECASE)
 _PLAYLIST = re.compile(rb"#EXTM3U|<\?xml|<MPD")
@@ -89,7 +89,7 @@ class _Answer:
     def jpegs(self) -> Iterator[bytes]:
         def chunks() -> Iterator[bytes]:
             yield self._head
-            while time.monotonic() < deadline and (chunk := self._response.read1(65536)):
+            while time.monotonic() < deadline and (chunk := self._response.read1(_CHUNK_BYTES)):
                 yield chunk
 
         # The socket's own timeout would start again with each byte.

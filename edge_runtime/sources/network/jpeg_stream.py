@@ -1,43 +1,76 @@
 """The JPEG pictures in a stream of bytes.
 
 Pictures are found by their own markers (ITU-T T.81, annex B), and whatever lies between them is
-skipped. Cameras get multipart boundaries and lengths wrong in many ways, and none of it matters.
+skipped, because cameras get multipart boundaries and lengths wrong in many ways. But searching
+every byte is most of what a still camera costs, so lengths are believed while they prove right.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
-from edge_runtime.frames.jpeg import MARKER
+from edge_runtime.frames.jpeg import END, MARKER, START
 from edge_runtime.support.errors import GestureError
 
 LARGEST_BYTES = 16_000_000
 
-_START, _END = 0xD8, 0xD9
+_LENGTH = re.compile(rb"content-length:\s*(\d{1,7})\s", re.IGNORECASE)
 
 
 def split_jpegs(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Each whole picture, still compressed, as soon as its last byte has come."""
-    data, position, inside = bytearray(), 0, False
+    splitter = _Splitter()
     for chunk in chunks:
-        data += chunk
-        while marker := MARKER.search(data, position):
-            kind, position = data[marker.end() - 1], marker.end()
-            if kind == _START:
-                del data[: marker.start()]
-                position, inside = 2, True
-            elif inside and kind == _END:
-                yield bytes(data[:position])
-                del data[:position]
-                position, inside = 0, False
-            elif inside:
-                if position + 2 > len(data):
-                    position = marker.start()
-                    break
-                # A segment may hold a thumbnail, with markers of its own.
-                position += int.from_bytes(data[position : position + 2], "big")
-        else:
-            position = max(position, len(data) - 1)
-        if len(data) > LARGEST_BYTES:
+        splitter.data += chunk
+        yield from iter(splitter.next_picture, None)
+        if len(splitter.data) > LARGEST_BYTES:
             raise GestureError(
                 f"it sent {LARGEST_BYTES // 10**6} MB without a whole JPEG picture. "
                 "Check the address, or lower the camera's resolution."
             )
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.data = bytearray()
+        """It begins with the picture that is being read, if there is one."""
+        self._searched = self._stated_length = 0
+        self._inside = self._believed = False
+
+    def next_picture(self) -> bytes | None:
+        """None until more data has come."""
+        data = self.data
+        while True:
+            if self._believed and self._stated_length:
+                if len(data) < self._stated_length:
+                    return None
+                if data.endswith(END, 0, self._stated_length):
+                    return self._take(self._stated_length)
+                self._believed = False
+            if not (marker := MARKER.search(data, self._searched)):
+                self._searched = max(self._searched, len(data) - 1)
+                return None
+            start, end = marker.span()
+            if marker[0] == START:
+                self._begin(start)
+            elif not self._inside:
+                self._searched = end
+            elif marker[0] == END:
+                return self._take(end)
+            elif len(data) < end + 2:
+                self._searched = start
+                return None
+            else:  # A segment may hold a thumbnail, with markers of its own.
+                self._searched = end + int.from_bytes(data[end : end + 2], "big")
+
+    def _begin(self, start: int) -> None:
+        stated = _LENGTH.findall(self.data, 0, start)
+        self._stated_length = int(stated[-1]) if stated else 0
+        del self.data[:start]
+        self._searched, self._inside = len(START), True
+
+    def _take(self, length: int) -> bytes:
+        picture = bytes(memoryview(self.data)[:length])
+        del self.data[:length]
+        self._believed = length == self._stated_length
+        self._searched, self._stated_length, self._inside = 0, 0, False
+        return picture

@@ -5,6 +5,7 @@ import sys
 import threading
 from contextlib import closing
 
+import cv2
 import numpy as np
 import pytest
 
@@ -98,6 +99,61 @@ def opened(monkeypatch):
 def first_frame(place=0, **settings):
     with closing(Source(place, **settings).frames()) as frames:
         return next(frames)[0].astype(int)
+
+
+def limited_yuyv(picture):
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_YUYV).reshape(1, -1)
+
+
+def jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].reshape(1, -1)
+
+
+@pytest.mark.parametrize(
+    ("rates", "chosen"),
+    [
+        ({"MJPG": 30, "YUYV": 30}, "YUYV"),
+        ({"YUYV": 5, "MJPG": 30}, "MJPG"),
+        ({"MJPG": 30}, "MJPG"),
+        ({"YUYV": 5}, "YUYV"),
+        ({"NV12": 30}, "converted"),
+    ],
+)
+def test_a_webcam_gives_the_cheapest_format_that_keeps_up(
+    board, monkeypatch, sample, rates, chosen
+):
+    picture, sent = sample[0][0], set()
+
+    class Capture:
+        """As V4L2 does, it keeps its format when it is asked for one that it lacks."""
+
+        def __init__(self, *_):
+            self.format, self.asked = next(iter(rates)), {cv2.CAP_PROP_CONVERT_RGB: 1}
+
+        def set(self, name, value):
+            self.asked[name] = value
+            if name == cv2.CAP_PROP_FOURCC and value.to_bytes(4, "little").decode() in rates:
+                self.format = value.to_bytes(4, "little").decode()
+
+        def get(self, name):
+            granted = {
+                cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*self.format),
+                cv2.CAP_PROP_FPS: rates[self.format],
+            }
+            return float((self.asked | granted).get(name, 0))
+
+        def read(self):
+            kind = "converted" if self.asked[cv2.CAP_PROP_CONVERT_RGB] else self.format
+            sent.add(kind)
+            return True, {"converted": np.array, "YUYV": limited_yuyv, "MJPG": jpeg}[kind](picture)
+
+        def release(self):
+            pass
+
+    monkeypatch.setattr(webcams.cv2, "VideoCapture", Capture)
+    board.plug("video0", "Webcam")
+    assert abs(first_frame() - picture).mean() < 2
+    assert sent == {chosen}
 
 
 def test_a_pi_module_is_read_through_libcamera_with_the_sensors_whole_view(board):

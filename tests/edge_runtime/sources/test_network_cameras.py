@@ -91,6 +91,20 @@ def test_pictures_are_split_whole_past_thumbnails_junk_and_cut_off_ones(sizes, j
     assert list(split_jpegs(data[start:end] for start, end in itertools.pairwise(cuts))) == pictures
 
 
+@given(
+    st.lists(st.integers(1, 3000), min_size=1),
+    st.lists(st.sampled_from([0, 0, 0, -2, 2, -500, 500]), min_size=6, max_size=6),
+)
+def test_no_picture_is_lost_when_right_lengths_turn_wrong(sizes, errors):
+    pictures = JPEGS[:8]
+    data = b"".join(
+        b"--next\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(one) + error, one)
+        for one, error in zip(pictures, [0, *errors, 0], strict=True)
+    )
+    cuts = [*itertools.accumulate(sizes, initial=0), None]
+    assert list(split_jpegs(data[start:end] for start, end in itertools.pairwise(cuts))) == pictures
+
+
 def test_a_jpegs_pixel_aspect_is_honoured(tmp_path):
     jpeg = video(tmp_path / "one.jpg", "-frames", 1).read_bytes()
     with http_camera(lambda _: (200, MULTIPART, paced([jpeg]))) as camera:
