@@ -35,6 +35,8 @@ def diagnosis(recognizer: Recognizer, frame: Image, now: float, fps: float) -> s
     card, window = recognizer.model.card, moving_window(recognizer, now)
     if problem := exposure_problem(frame):
         return problem
+    if recognizer.held_control:
+        return f"The {recognizer.held_control} is held, so no gesture fires."
     if recognizer.held_back and now - recognizer.held_back[0].time < 3:
         return f"Saw {recognizer.held_back[0].gesture}, but {recognizer.held_back[1]}."
     if fps and (problem := rate_problem(fps, card.require_live())):

@@ -28,17 +28,27 @@ class EventFilter:
     def reset(self) -> None:
         self._cool_from = self._awake_until = -math.inf
 
+    def is_awake(self, now: float) -> bool:
+        """Without a wake gesture, it always is."""
+        return not self._wake or now <= self._awake_until
+
+    def stay_awake(self, now: float) -> None:
+        self._awake_until = now + self._awake_seconds
+
+    def sleep(self) -> None:
+        self._awake_until = -math.inf
+
     def rejection_reason(self, event: Event) -> str | None:
         """Why `event` is held back, or None if it gets through."""
         if event.gesture == self._wake:
-            self._awake_until = event.time + self._awake_seconds
+            self.stay_awake(event.time)
             return "it is the wake gesture"
         if event.gesture not in self._allowed:
             return "it is not among the allowed gestures"
-        if self._wake and event.time > self._awake_until:
+        if not self.is_awake(event.time):
             return f"{self._wake} must come first"
         if event.time < self._cool_from:
             return "it came within the cooldown"
         self._cool_from = event.time + self._cooldown
-        self._awake_until = event.time + self._awake_seconds
+        self.stay_awake(event.time)
         return None

@@ -9,13 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_runtime.features import extract_features, mosaics
+from edge_runtime.features import Window, extract_features, mosaics
+from edge_runtime.features.activity import Activity, activity
 from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.model.file import BUNDLED_MODEL, Model
+from edge_runtime.recognition.controls.holds import Holds
+from edge_runtime.recognition.controls.slider import STARTING_POSE, Slider
 from edge_runtime.recognition.event_filter import EventFilter, check_gestures
 from edge_runtime.recognition.reports import CONTROLS, Report
 from edge_runtime.recognition.sliding_window import Moments, SlidingWindow
-from edge_runtime.recognition.spotter import Event, Spotter, switched_on
+from edge_runtime.recognition.spotter import Event, Prediction, Spotter, switched_on
+from edge_runtime.recognition.states import States
+from edge_runtime.recognition.strokes import HEADINGS, UP, Hand, hand_in, mirrored_shares
 from edge_runtime.sources.live import LiveFrames
 from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError
@@ -61,46 +66,59 @@ class Recognizer:
         usual = [name for name in known if name not in self.model.card.on_request]
         self.gestures = [name for name in known if name in (named or usual) and name != wake]
         """The gestures that can fire."""
-        self._card = switched_on(self.model.card, [*named, *wakes])
+        poses = [STARTING_POSE] if "slider" in self.controls else []
+        self._card = switched_on(self.model.card, [*named, *wakes, *poses])
+        self._wake, self._reports_states = wake, states
         self._filter = EventFilter(self.gestures, cooldown_seconds, wake, awake_seconds)
         self._live, self._stage_hook = live, stage_hook
         self._now: float
         self.reset()
 
     def push(self, frame: Image, seconds: float) -> list[Report]:
-        """Take a uint8 frame of any size, and return the events that it completes.
+        """Take a uint8 frame of any size, and return the reports that it brings.
 
         The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
         that runs backwards, recognition starts afresh.
         """
         if not (isinstance(seconds, Real) and math.isfinite(seconds)):
             raise GestureError(f"Expected a time in seconds, not {seconds!r}.")
+        reports: list[Report] = []
         if seconds < self._now:
+            reports += self.interrupt()
             self.reset()
-        self._now = float(seconds)
-        return self._events_in(self.sliding_window.push(_checked(frame), self._now))
+        self._now, before = float(seconds), self.sliding_window.extractor
+        moments = self.sliding_window.push(_checked(frame), self._now)
+        reports += self._reports_in(moments)
+        if self.sliding_window.extractor is not before:  # Frames were lost.
+            reports += self._holds.end(self._now)
+        if self.controls or self._reports_states:
+            reports += self._follow(self._new_windows())
+        return reports
 
     def flush(self) -> list[Report]:
-        """End the video, and return the events that were waiting for it to settle."""
-        events = self._events_in(self.sliding_window.flush())
+        """End the video, and return the events that were waiting for it to settle.
+
+        A held control ends, and the states turn off.
+        """
+        reports = [*self._reports_in(self.sliding_window.flush()), *self.interrupt()]
         self.reset()
-        return events
+        return reports
 
     def interrupt(self) -> list[Report]:
         """Say that the frames have stopped for now, and return the reports that this calls for.
 
         A held control ends, and the motion and awake states turn off. No event is among them.
         """
-        return []
+        self._filter.sleep()
+        return [*self._holds.end(self._now), *self._states.turn_off(self._now)]
 
     def reset(self) -> None:
         """Forget the frames so far, and any gesture that was under way."""
-        self._now = -math.inf
+        self._now = self._followed = -math.inf
         self._filter.reset()
         self.spotter = Spotter(replace(self._card, thresholds=self.thresholds))
-        self.sliding_window = SlidingWindow(
-            self.model, self.spotter.wants, self._live, self._stage_hook
-        )
+        self.sliding_window = SlidingWindow(self.model, self._wants, self._live, self._stage_hook)
+        self._holds, self._states = Holds(self.controls), States()
         self.held_back: tuple[Event, str] | None = None
         """The latest event that the filter stopped, and why."""
 
@@ -118,22 +136,76 @@ class Recognizer:
             frame[16:32, 8 * number : 8 * number + 16] = 255
         settings = self.model.card.require_live()
         features, seconds = extract_features(zip(frames, (0, 0.5, 1, 1.5), strict=True), settings)
-        self.model.engine(mosaics(features.window(0, seconds), settings))
+        window = features.window(0, seconds)
+        self.model.engine(mosaics(window, settings))
+        hand_in(window, 0, None)
         list(self.events((frame, number / 2) for number, frame in enumerate(frames)))
 
-    def _events_in(self, moments: Moments) -> list[Report]:
-        events: list[Report] = []
+    @property
+    def held_control(self) -> str | None:
+        """The name of the control that is held, if any."""
+        return self._holds.held.name if self._holds.held else None
+
+    def _wants(self, moved: Activity) -> bool:
+        return not self._holds.held and self.spotter.wants(moved)
+
+    def _reports_in(self, moments: Moments) -> Iterator[Report]:
         for seconds, predictions in moments:
             event = self.spotter.update(predictions, seconds)
             if predictions and log.isEnabledFor(logging.DEBUG):
                 message = "At %.1f s, %s scores highest, with %.2f against a threshold of %.2f."
                 log.debug(message, seconds, *self.spotter.best())
-            if event and (reason := self._filter.rejection_reason(event)):
-                self.held_back = event, reason
-                log.debug("%s did not fire, since %s.", event.gesture, reason)
-            elif event:
-                events.append(event)
-        return events
+            if event:
+                yield from self._act_on(event, predictions)
+
+    def _act_on(self, event: Event, predictions: list[Prediction]) -> Iterator[Report]:
+        label = self._card.labels.index(event.gesture)
+        moved = max(predictions, key=lambda one: float(one.scores[label])).activity
+        window = self._window_of(moved, event.time)
+        slides = event.gesture == STARTING_POSE and "slider" in self.controls
+        posed = slides or self.spotter.is_pose(moved, event.time)
+        hand = hand_in(window, event.start, HEADINGS.get(event.gesture, UP if posed else None))
+        reason = self._filter.rejection_reason(event)
+        if not reason:
+            yield _placed(event, hand._replace(stroke=0j) if posed else hand, window)
+        if slides and self._filter.is_awake(event.time):
+            self._now = max(self._now, event.time)
+            yield from self._holds.start(Slider(window, hand), event.time, self._now)
+        elif reason:
+            self.held_back = event, reason
+            log.debug("%s did not fire, since %s.", event.gesture, reason)
+
+    def _window_of(self, moved: Activity, end: float) -> Window:
+        """The window that follows the mover who made this motion."""
+        assert self.sliding_window.extractor
+        main = self.sliding_window.extractor.window(end)
+        return main._replace(second_mover=activity(main).total != moved.total)
+
+    def _new_windows(self) -> list[Window]:
+        """A window that ends with each row that has been made since the last call."""
+        extractor = self.sliding_window.extractor
+        assert extractor
+        times = extractor.features.times[extractor.window(self._now).rows[1:]]
+        new = times[times > self._followed].tolist()
+        self._followed = max(new, default=self._followed)
+        return [extractor.window(seconds) for seconds in new]
+
+    def _follow(self, windows: list[Window]) -> Iterator[Report]:
+        """The controls and the states, which need no network."""
+        now = self._now
+        if self._holds.held:
+            self._filter.stay_awake(now)
+            self.spotter.use_up(now)
+        awake = self._filter.is_awake(now)
+        yield from self._holds.update(windows, now, awake)
+        if self._reports_states:
+            yield from self._states.update(windows, now, awake=awake and bool(self._wake))
+
+
+def _placed(event: Event, hand: Hand, window: Window) -> Event:
+    place, stroke = 1 + mirrored_shares(hand.place, window), mirrored_shares(hand.stroke, window)
+    x, y = (min(max(share, 0.0), 1.0) for share in (place.real, place.imag))
+    return replace(event, x=x, y=y, dx=stroke.real + 0.0, dy=stroke.imag)
 
 
 def _listed(names: Collection[str]) -> list[str]:
@@ -144,7 +216,7 @@ def _checked_controls(given: Collection[str], gestures: Collection[str]) -> list
     for name in given:
         if name not in CONTROLS:
             raise GestureError(f"controls: there is no {name!r}. Use {' or '.join(CONTROLS)}.")
-    if "slider" in given and "palm" not in gestures:
+    if "slider" in given and STARTING_POSE not in gestures:
         raise GestureError(
             "controls: a slider starts with the gesture palm, which this model lacks. Use the "
             "bundled model, or teach a gesture named palm."

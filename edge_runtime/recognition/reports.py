@@ -27,7 +27,10 @@ class Control:
 
 @dataclass(frozen=True)
 class State:
-    """A change in whether the recognizer is `awake`, or sees `motion`. Both begin as False."""
+    """A change in whether the recognizer is `awake`, or sees `motion`. Both begin as False.
+
+    `awake` is reported only with a wake gesture.
+    """
 
     state: Literal["awake", "motion"]
     value: bool

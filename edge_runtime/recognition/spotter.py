@@ -10,6 +10,8 @@ import numpy as np
 
 from edge_runtime.features.activity import Activity
 from edge_runtime.model.card import ModelCard
+from edge_runtime.recognition.strokes import burst_start
+from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.support.arrays import Floats
 
 log = logging.getLogger(__name__)
@@ -20,6 +22,14 @@ RELEASE = 0.3
 """A gesture that has fired cannot fire again until its score has fallen below this."""
 FRESH_SHARE = 0.5
 """This much of a window's motion must have come after the last event."""
+FRESH_SHARE_AFTER_HOLD = 0.2
+"""Less will do after a pose or a control, whose motion can be far more than a swipe's."""
+POSE_SECONDS = 0.35
+"""A gesture that fires once the hand has been at rest for so long is a held pose."""
+WHOLE_SHARE = 0.75
+"""This much of a window's motion must have come once lost frames were past."""
+LEFTOVER_SECONDS = 0.4
+"""A stroke that begins this soon after a control, or half a motion, is the hand going down."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,9 @@ class Spotter:
         on = {name: level for name, level in card.thresholds.items() if name not in card.on_request}
         self._thresholds = np.array([on.get(name, np.inf) for name in card.labels])
         self._held: int | None = None
-        self._used_until = -math.inf
+        self._waits_for_poses = card.require_live().settle_seconds > SETTLE_SECONDS
+        self._used_until = self._released = -math.inf
+        self._fresh_share = FRESH_SHARE
         self._before = np.zeros(len(card.labels), np.float32)
         self.scores = self._before
         """Each label's latest score, as it is set against its threshold."""
@@ -90,20 +102,40 @@ class Spotter:
             if scores[best] >= self._thresholds[best]:
                 start = max(moved.time_at(0.02), self._used_until)
                 end = max(moved.time_at(0.98), start)
+                partial = self._is_partial(moved, whole_from if start < whole_from else -math.inf)
                 self._held, self._used_until = best, float(moved.times[-1])
-                if start < whole_from:
+                posed = self.is_pose(moved, now)
+                self._fresh_share = FRESH_SHARE_AFTER_HOLD if posed else FRESH_SHARE
+                if partial:
                     log.debug("%s did not fire, since part of it was not seen.", labels[best])
                     return None
                 return Event(labels[best], float(scores[best]), start, end, now)
         return None
+
+    def is_pose(self, moved: Activity, now: float) -> bool:
+        """Whether a gesture that fires `now` is a hand held still. Only some models know any."""
+        return self._waits_for_poses and now - moved.time_at(0.9) >= POSE_SECONDS
+
+    def use_up(self, now: float) -> None:
+        """A control had the motion until `now`, so neither that nor its tail is a gesture."""
+        self._held, self._used_until, self._released = None, now, now
+        self._fresh_share = FRESH_SHARE_AFTER_HOLD
 
     def best(self) -> tuple[str, float, float]:
         """The gesture with the highest latest score, that score, and its threshold."""
         best = int(np.where(np.isinf(self._thresholds), -1, self.scores).argmax())
         return self._card.labels[best], float(self.scores[best]), float(self._thresholds[best])
 
+    def _is_partial(self, moved: Activity, whole_from: float) -> bool:
+        """Whether a stroke is too near to lost frames or to a control to be trusted."""
+        trusted_from = max(whole_from, self._released) + LEFTOVER_SECONDS
+        return (
+            moved.share_after(whole_from) < WHOLE_SHARE
+            or burst_start(moved, self._used_until) < trusted_from
+        )
+
     def _is_fresh(self, activity: Activity) -> bool:
-        return activity.share_after(self._used_until) >= FRESH_SHARE
+        return activity.share_after(self._used_until) >= self._fresh_share
 
 
 def _steadied(latest: Floats, before: Floats) -> Floats:

@@ -76,7 +76,10 @@ def evaluate(
             plot_trade_off(threshold_sweep(replays, card), Path(plot))
     else:
         unknown = unknown_labels(clips, card.labels)
-        answers, unreadable = read_each(clips, lambda clip: classify(opened, clip.recording)[0])
+        asked = {clip.label for clip in clips}
+        answers, unreadable = read_each(
+            clips, lambda clip: classify(opened, clip.recording, asked)[0]
+        )
         score = score_clips([clip.label for clip, _ in answers], [label for _, label in answers])
         if isinstance(card.settings, Settings):
             fresh = [clip for clip, _ in answers if clip.gestures(1) and clip not in seen]

@@ -10,7 +10,7 @@ import numpy as np
 
 from edge_calibration.data.clips import Span
 from edge_calibration.metrics.intervals import poisson_interval
-from edge_calibration.metrics.replay import Replay
+from edge_calibration.metrics.replay import Replay, with_labelled_on
 from edge_runtime.model.card import ModelCard
 from edge_runtime.recognition.spotter import Event
 
@@ -66,6 +66,7 @@ def match(spans: Sequence[Span], events: Sequence[Event]) -> Matching:
 
 
 def score_events(replays: Sequence[Replay], card: ModelCard) -> EventScore:
+    card = with_labelled_on(card, replays)
     fired = [one.events(card) for one in replays]
     matchings = [match(one.spans, events) for one, events in zip(replays, fired, strict=True)]
     hits = [hit for matching in matchings for hit in matching.hits]
@@ -100,6 +101,7 @@ def score_events(replays: Sequence[Replay], card: ModelCard) -> EventScore:
 
 def disagreements(replays: Sequence[Replay], card: ModelCard) -> Iterator[str]:
     """A sentence for each miss and each false event, which says where to look."""
+    card = with_labelled_on(card, replays)
     for one in replays:
         hits, _, false = match(one.spans, one.events(card))
         found = {span for span, _ in hits}

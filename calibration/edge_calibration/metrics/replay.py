@@ -1,13 +1,13 @@
 """A recording's predictions, made once as `run` makes them, and its events at any thresholds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from edge_calibration.data.clips import Clip, Span, read_each
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.sliding_window import SlidingWindow
-from edge_runtime.recognition.spotter import Event, Prediction, Spotter
+from edge_runtime.recognition.spotter import Event, Prediction, Spotter, switched_on
 from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
 
@@ -20,10 +20,19 @@ class Replay:
     name: str = ""
     clip: Clip | None = None
 
-    def events(self, card: ModelCard) -> list[Event]:
-        spotter = Spotter(card)
+    def events(self, card: ModelCard, asked: Collection[str] = ()) -> list[Event]:
+        """The gestures that the card keeps on request fire only if they are `asked` for.
+
+        A replay keeps no pictures, so its events do not say where the hand was.
+        """
+        spotter = Spotter(switched_on(card, asked))
         fired = (spotter.update(made, seconds) for seconds, made in self.predictions)
         return [event for event in fired if event]
+
+
+def with_labelled_on(card: ModelCard, replays: Iterable[Replay]) -> ModelCard:
+    """Recordings that are labelled with a gesture on request ask for it."""
+    return switched_on(card, {span.label for one in replays for span in one.spans})
 
 
 def replay(model: Model, frames: Iterable[TimedFrame], spans: Sequence[Span]) -> Replay:

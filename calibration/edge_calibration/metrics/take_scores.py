@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from edge_calibration.metrics.event_scores import covers
 from edge_calibration.metrics.intervals import binomial_interval
-from edge_calibration.metrics.replay import Replay
+from edge_calibration.metrics.replay import Replay, with_labelled_on
 from edge_runtime.model.card import ModelCard
 
 ENOUGH_TAKES, GOOD_SHARE = 10, 0.8
@@ -59,7 +59,7 @@ class TakeScore:
 
 def outcomes_of(replays: Sequence[Replay], card: ModelCard) -> list[Outcome]:
     """In an annotated video, an event belongs to the take that it fits, or else to the latest."""
-    outcomes: list[Outcome] = []
+    card, outcomes = with_labelled_on(card, replays), list[Outcome]()
     for one in replays:
         path, offset = (str(one.clip.path), one.clip.start) if one.clip else (one.name, 0.0)
         takes = {span: Outcome(path, span.label, [], offset + span.start) for span in one.spans}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from edge_calibration.metrics.event_scores import covers, match
-from edge_calibration.metrics.replay import Replay
+from edge_calibration.metrics.replay import Replay, with_labelled_on
 from edge_runtime.model.card import ModelCard
 from edge_runtime.recognition.spotter import Event
 
@@ -54,11 +54,14 @@ def calibrated(card: ModelCard, replays: Sequence[Replay], false_per_hour: float
 
     A step is taken only if it stops more false events than it loses takes, and keeps every gesture.
     Thresholds start low only if the recordings are long enough to show that low is safe.
+    A gesture on request keeps its threshold, unless the recordings are labelled with it.
     """
+    on_request, card = card.on_request, with_labelled_on(card, replays)
+    lowest = {gesture: LOWEST for gesture in card.thresholds if gesture not in card.on_request}
     hours = sum(one.seconds for one in replays) / 3600
     best = before = _Trial.of(card, card.thresholds, replays)
     if hours >= hours_needed(false_per_hour):
-        lowered = _Trial.of(card, dict.fromkeys(card.thresholds, LOWEST), replays)
+        lowered = _Trial.of(card, card.thresholds | lowest, replays)
         best = lowered if lowered.keeps(before.hits) else before
     ceilings = {gesture: _ceiling(gesture, before, replays) for gesture in card.thresholds}
     to_pass = {gesture: best.weakest_false(gesture) for gesture in card.thresholds}
@@ -69,7 +72,7 @@ def calibrated(card: ModelCard, replays: Sequence[Replay], false_per_hour: float
                 to_pass[gesture] = trial.weakest_false(gesture)
                 if trial.merit > best.merit and trial.keeps(before.hits):
                     best = trial
-    return best.card
+    return replace(best.card, on_request=on_request)
 
 
 def _ceiling(gesture: str, before: _Trial, replays: Sequence[Replay]) -> float:

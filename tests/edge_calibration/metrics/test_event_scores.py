@@ -70,7 +70,8 @@ def test_the_interval_is_the_exact_one(count):
 
 def test_a_replay_gives_the_recognizers_events(sample):
     model = Model.open(BUNDLED_MODEL)
-    assert replay(model, sample, ()).events(model.card) == list(Recognizer().events(sample))
+    unplaced = [replace(one, x=0.5, y=0.5, dx=0, dy=0) for one in Recognizer().events(sample)]
+    assert replay(model, sample, ()).events(model.card) == unplaced
 
 
 def test_eval_scores_an_annotated_video_and_plots_it(tmp_path):

@@ -1,0 +1,1 @@
+"""The continuous controls: a dial and a slider, which follow a hand without the network."""
