@@ -163,7 +163,7 @@ class _Stages:
         self.flow_shape, self.picture_shape = (height, width), (2 * height, 2 * width)
         self._gate = Gate(self.flow_shape, settings.removes_bands)
         self._find_change = hook("gate", self._gate.find_change)
-        self._shrink = hook("shrink", shrink)
+        self._reduced, self._shrink = hook("convert", Frame.reduced), hook("shrink", shrink)
         self._coarse, self._fine = (
             _Flow(shape, settings.flow, hook) for shape in (self.flow_shape, self.picture_shape)
         )
@@ -174,7 +174,7 @@ class _Stages:
     def pixels(self, frame: AnyFrame) -> Image:
         """(H, W, C)"""
         return np.atleast_3d(
-            frame if isinstance(frame, np.ndarray) else frame.reduced(self.picture_shape)
+            frame if isinstance(frame, np.ndarray) else self._reduced(frame, self.picture_shape)
         )
 
     def has_changed(self, frame: AnyFrame) -> bool:

@@ -1,10 +1,11 @@
 """One answer for a whole clip."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from edge_runtime.features import extract_features, mosaics
+from edge_runtime.frames import LazyFrames
 from edge_runtime.model.card import NONE
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.recognizer import Recognizer
@@ -12,7 +13,6 @@ from edge_runtime.recognition.reports import Report
 from edge_runtime.recognition.spotter import Event, switched_on
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
-from edge_runtime.support.arrays import TimedFrame, TimedFrames
 
 
 def classify(model: Model, recording: Recording, asked: Collection[str] = ()) -> tuple[str, float]:
@@ -26,12 +26,12 @@ def classify(model: Model, recording: Recording, asked: Collection[str] = ()) ->
     if isinstance(settings, Settings):
         recognizer, events = Recognizer(model), list[Report]()
 
-        def recognised(frames: Iterable[TimedFrame]) -> TimedFrames:
+        def recognised(frames: LazyFrames) -> LazyFrames:
             for frame, seconds in frames:
                 events.extend(recognizer.push(frame, seconds))
                 yield frame, seconds
 
-        features, seconds = extract_features(recognised(recording.frames()), settings)
+        features, seconds = extract_features(recognised(recording.frames().lazy), settings)
         events += recognizer.flush()
         if len(events) == 1 and isinstance(events[0], Event):
             return events[0].gesture, events[0].confidence

@@ -2,11 +2,11 @@
 
 from edge_runtime.features import Window
 from edge_runtime.features.activity import activity
+from edge_runtime.frames import AnyFrame
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.settings import Settings
 from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.sources.exposure import exposure_problem
-from edge_runtime.support.arrays import Image
 
 SLOWEST_FPS, SLOWEST_SHARE = 9, 0.6
 """A source is too slow below this rate, unless that is still this share of the analysis rate."""
@@ -30,7 +30,7 @@ def moving_window(recognizer: Recognizer, now: float) -> Window | None:
     return None
 
 
-def diagnosis(recognizer: Recognizer, frame: Image, now: float, fps: float) -> str:
+def diagnosis(recognizer: Recognizer, frame: AnyFrame, now: float, fps: float) -> str:
     """What the first stage that stands in the way has to say. `fps` is 0 until it is known."""
     card, window = recognizer.model.card, moving_window(recognizer, now)
     if problem := exposure_problem(frame):

@@ -12,6 +12,7 @@ import numpy as np
 from edge_runtime.features import Window, extract_features, mosaics
 from edge_runtime.features.activity import Activity, activity
 from edge_runtime.features.extractor import StageHook, no_hook
+from edge_runtime.frames import AnyFrame, Frame, lazily
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.recognition.controls.holds import Holds
 from edge_runtime.recognition.controls.slider import STARTING_POSE, Slider
@@ -22,7 +23,6 @@ from edge_runtime.recognition.spotter import Event, Prediction, Spotter, switche
 from edge_runtime.recognition.states import States
 from edge_runtime.recognition.strokes import HEADINGS, UP, Hand, hand_in, mirrored_shares
 from edge_runtime.sources.live import LiveFrames
-from edge_runtime.support.arrays import Image, TimedFrame
 from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ class Recognizer:
         self._now: float
         self.reset()
 
-    def push(self, frame: Image, seconds: float) -> list[Report]:
+    def push(self, frame: AnyFrame, seconds: float) -> list[Report]:
         """Take a uint8 frame of any size, and return the reports that it brings.
 
         The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
@@ -122,10 +122,10 @@ class Recognizer:
         self.held_back: tuple[Event, str] | None = None
         """The latest event that the filter stopped, and why."""
 
-    def events(self, frames: Iterable[TimedFrame]) -> Iterator[Report]:
+    def events(self, frames: Iterable[tuple[AnyFrame, float]]) -> Iterator[Report]:
         """Push a whole source of timed frames, then flush."""
         self.sliding_window.live |= isinstance(frames, LiveFrames)
-        for frame, seconds in frames:
+        for frame, seconds in lazily(frames):
             yield from self.push(frame, seconds)
         yield from self.flush()
 
@@ -232,7 +232,9 @@ def _checked_thresholds(given: Mapping[str, float], known: Collection[str]) -> d
     return {name: float(threshold) for name, threshold in given.items()}
 
 
-def _checked(frame: Image) -> Image:
+def _checked(frame: AnyFrame) -> AnyFrame:
+    if isinstance(frame, Frame):
+        return frame
     channels = frame.shape[2:] if isinstance(frame, np.ndarray) and frame.ndim > 1 else None
     if channels not in ((), (1,), (3,), (4,)) or frame.dtype != np.uint8 or not frame.size:
         found = f"{frame.dtype} {frame.shape}" if hasattr(frame, "dtype") else type(frame).__name__

@@ -47,6 +47,6 @@ def bench(config: Path | None, seconds: float, as_json: bool, **flags: Any) -> N
     settings = load_config(config, flags)
     if settings.camera is None and not settings.source:
         settings = load_config(config, flags | {"source": str(BUNDLED_VIDEO)})
-    with closing(options.source_of(settings).frames()) as frames:
+    with closing(options.source_of(settings).frames().lazy) as frames:
         timing = time_stages(options.open_model(settings.model, settings.engine), frames, seconds)
     click.echo(json.dumps(asdict(timing)) if as_json else timing_text(timing))

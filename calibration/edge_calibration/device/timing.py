@@ -2,19 +2,29 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from edge_calibration.device.hardware import cpu_name, peak_memory_mb
+from edge_runtime.frames import LazyFrames
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.recognizer import Recognizer
-from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
 
-STAGES = "capture", "gate", "shrink", "flow", "crop", "mosaics", "network", "all but capture"
+STAGES = (
+    "capture",
+    "convert",
+    "gate",
+    "shrink",
+    "flow",
+    "crop",
+    "mosaics",
+    "network",
+    "all but capture",
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Timing:
     stages: dict[str, Stage]
 
 
-def time_stages(model: Model, frames: Iterator[TimedFrame], most_seconds: float) -> Timing:
+def time_stages(model: Model, frames: LazyFrames, most_seconds: float) -> Timing:
     """Time the real path, with a stopwatch wrapped around each of its stages."""
     times: dict[str, list[float]] = defaultdict(list)
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from edge_calibration.data.clips import Clip, Span, read_each
+from edge_runtime.frames import AnyFrame, lazily
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.sliding_window import SlidingWindow
 from edge_runtime.recognition.spotter import Event, Prediction, Spotter, switched_on
-from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
 
 
@@ -35,10 +35,10 @@ def with_labelled_on(card: ModelCard, replays: Iterable[Replay]) -> ModelCard:
     return switched_on(card, {span.label for one in replays for span in one.spans})
 
 
-def replay(model: Model, frames: Iterable[TimedFrame], spans: Sequence[Span]) -> Replay:
+def replay(model: Model, frames: Iterable[tuple[AnyFrame, float]], spans: Sequence[Span]) -> Replay:
     window, seconds = SlidingWindow(model, lambda _: True), 0.0
     predictions: list[tuple[float, list[Prediction]]] = []
-    for frame, seconds in frames:
+    for frame, seconds in lazily(frames):
         predictions += window.push(frame, seconds)
     return Replay(seconds, tuple(spans), [*predictions, *window.flush()])
 

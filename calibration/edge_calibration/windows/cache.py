@@ -107,7 +107,9 @@ def code_digest(*patterns: str) -> str:
     for pattern in (
         *patterns,
         "sources/files/*.py",
+        "sources/decoding.py",
         "sources/pixel_aspect.py",
+        "frames/*.py",
         "flow/*.py",
         "support/jit.py",
     ):

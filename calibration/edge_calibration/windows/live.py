@@ -1,17 +1,18 @@
 """The windows that `run` would show a network, kept so that any network can score them later."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from edge_runtime.features.activity import Activity
+from edge_runtime.frames import AnyFrame, LazyFrames, lazily
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.sliding_window import SlidingWindow
 from edge_runtime.recognition.spotter import Prediction
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Doubles, Floats, Indices, Inputs, TimedFrame
+from edge_runtime.support.arrays import Doubles, Floats, Indices, Inputs
 
 Description = TypeVar("Description")
 
@@ -72,14 +73,14 @@ class WindowLog(Generic[Description]):
         self._moments: list[tuple[float, list[Prediction]]] = []
         self.descriptions, self.seconds = descriptions, 0.0
 
-    def watching(self, frames: Iterable[TimedFrame]) -> Iterator[TimedFrame]:
+    def watching(self, frames: Iterable[tuple[AnyFrame, float]]) -> LazyFrames:
         """Pass `frames` on, so that a second reader need not decode them again."""
-        for frame, self.seconds in frames:
+        for frame, self.seconds in lazily(frames):
             self._moments += self._window.push(frame, self.seconds)
             yield frame, self.seconds
         self._moments += self._window.flush()
 
-    def watch(self, frames: Iterable[TimedFrame]) -> None:
+    def watch(self, frames: Iterable[tuple[AnyFrame, float]]) -> None:
         for _ in self.watching(frames):
             pass
 

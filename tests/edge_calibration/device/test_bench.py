@@ -12,6 +12,7 @@ def test_bench_counts_every_stage(sample):
     calls = {name: stage["calls"] for name, stage in timing["stages"].items()}
     assert list(calls) == [
         "capture",
+        "convert",
         "gate",
         "shrink",
         "flow",
@@ -20,7 +21,7 @@ def test_bench_counts_every_stage(sample):
         "network",
         "all but capture",
     ]
-    assert timing["frames"] == calls["gate"] == sum(seconds < 6 for _, seconds in sample)
+    assert timing["frames"] == sum(seconds < 6 for _, seconds in sample)
     assert 0 < calls["network"] < calls["flow"] < calls["gate"]
     assert all(0 < stage["median_ms"] <= stage["p99_ms"] for stage in timing["stages"].values())
     assert (timing["engine"], timing["size"]) == ("LiteRT", "640x480")
