@@ -30,7 +30,10 @@ class Cameras(Generic[AnyService]):
     """Building it checks every setting. What it opens is closed by `cleanup`."""
 
     def __init__(
-        self, configs: Sequence[Config], cleanup: ExitStack, kind: type[AnyService]
+        self,
+        configs: Sequence[Config],
+        cleanup: ExitStack,
+        kind: Callable[[Config, ExitStack], AnyService],
     ) -> None:
         stacks = [ExitStack() for _ in configs]
         cleanup.callback(_side_by_side, [stack.close for stack in stacks])
@@ -97,8 +100,8 @@ class Cameras(Generic[AnyService]):
             deadline = time.monotonic() + STOP_SECONDS
             for thread, (service, *_) in zip(threads, groups, strict=True):
                 # One that is waiting for its camera cannot be woken, and has nothing to end.
-                if thread.is_alive() and not service.trouble:
-                    thread.join(max(deadline - time.monotonic(), 0))
+                while thread.is_alive() and not service.trouble and time.monotonic() < deadline:
+                    thread.join(0.05)
         if failed:
             names = ", ".join(str(service.config.name) for service in failed)
             raise GestureError(f"The recording of {names} could not be played, as the log says.")
@@ -142,7 +145,7 @@ def _refuse_clash(first: Service, second: Service) -> None:
     if is_device and place == second.source.place and first.source != second.source:
         raise GestureError(
             f"{both} both use {first.source}, which opens only once. Give each its own camera, "
-            "or give both the same rotate, mirror, region and masks."
+            "or give both the same lens_position, fps and ca_file."
         )
     one, other = first.router.mqtt, second.router.mqtt
     if one and other and one.identity == other.identity:

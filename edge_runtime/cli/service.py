@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 from edge_runtime import Event, Recognizer, Report
 from edge_runtime.cli.options import open_model, source_of
 from edge_runtime.config import Config
+from edge_runtime.frames import AnyFrame, LazyFrames
 from edge_runtime.model.file import Model
 from edge_runtime.outputs.message import Message
 from edge_runtime.outputs.router import Router
+from edge_runtime.recognition.controls.slider import STARTING_POSE
 from edge_runtime.recognition.diagnosis import diagnosis
 from edge_runtime.recognition.event_filter import check_gestures
-from edge_runtime.sources import Source
 from edge_runtime.sources.live import Report as TellTrouble
-from edge_runtime.support.arrays import Image, TimedFrames
 from edge_runtime.support.errors import GestureError
 
 if TYPE_CHECKING:
@@ -42,9 +42,12 @@ class Service:
     One thread gives it the frames and the news of its source. Any may call `switch`.
     """
 
-    def __init__(self, config: Config, cleanup: ExitStack) -> None:
-        self.config = config
-        self.source, self.live = self._open_source()
+    def __init__(self, config: Config, cleanup: ExitStack, paced: bool = False) -> None:
+        """`paced` says that a recording's frames will come in real time too."""
+        self.config, source = config, source_of(config)
+        self.source = replace(source, rotate=0, mirror=False, region=None, masks=())
+        """It has no corrections, so that services with different ones can share its frames."""
+        self._corrections, self.live = source.corrections, source.live or paced
         model = open_model(config.model, config.engine)
         self.recognizer = self._in_use = recognizer_for(config, model, self.live)
         self.router = Router(config, self.live, cleanup)
@@ -65,20 +68,20 @@ class Service:
 
     @property
     def watched_gestures(self) -> list[str]:
-        """Those that can fire, and the one that wakes."""
-        return [*self.recognizer.gestures, *filter(None, [self.config.wake])]
+        return watched_gestures(self.recognizer, self.config)
 
     @property
     def seconds(self) -> float:
         """The time of the latest frame."""
         return self._times[-1] if self._times else 0.0
 
-    def frames(self, tell_trouble: TellTrouble) -> TimedFrames:
-        return self.source.frames(tell_trouble)
+    def frames(self, tell_trouble: TellTrouble) -> LazyFrames:
+        return self.source.frames(tell_trouble).lazy
 
-    def take(self, frame: Image, seconds: float) -> None:
+    def take(self, frame: AnyFrame, seconds: float) -> None:
         if not self._started:
             self._announce()
+        frame = self._corrections.of(frame)
         self._times.append(seconds)
         self._follow_switch(seconds)
         if (latest := self.recognizer) is not self._in_use:
@@ -90,8 +93,7 @@ class Service:
                 self._saver.push(frame, seconds)
         if seconds >= self._next_diagnosis and log.isEnabledFor(logging.DEBUG):
             self._diagnose(frame, seconds)
-        if self.panel:
-            self.panel.offer(frame, seconds)
+        self._show(frame, seconds)
 
     def source_changed(self, trouble: str | None) -> None:
         if self._started:
@@ -118,7 +120,8 @@ class Service:
         self._send(self._in_use.interrupt())
 
     def switch(self, config: Config, model: Model) -> None:
-        """Carry on with another model, gestures, controls, thresholds or routing."""
+        """Carry on with another model, gestures, controls, thresholds, areas or routing."""
+        self._corrections = source_of(config).corrections
         with self._renewing:
             self.config = self.router.config = config
             self._renew(model)
@@ -128,7 +131,7 @@ class Service:
     def message(self, report: Report) -> Message:
         return Message(report, self.config.name, datetime.now().astimezone() if self.live else None)
 
-    def readings(self, frame: Image, seconds: float) -> dict[str, Any]:
+    def readings(self, frame: AnyFrame, seconds: float) -> dict[str, Any]:
         """What a page shows beside this frame, which is the latest."""
         recognizer, fps = self._in_use, self._frame_rate()
         scores = dict(zip(recognizer.model.card.labels, recognizer.spotter.scores, strict=True))
@@ -144,10 +147,9 @@ class Service:
             "why": PAUSED if self._paused else diagnosis(recognizer, frame, seconds, fps),
         }
 
-    def _open_source(self) -> tuple[Source, bool]:
-        """The source, and whether its frames come in real time."""
-        source = source_of(self.config)
-        return source, source.live
+    def _show(self, frame: AnyFrame, seconds: float) -> None:
+        if self.panel:
+            self.panel.offer(frame, seconds)
 
     def _renew(self, model: Model | None = None) -> None:
         """Make the recogniser that takes over at the next frame."""
@@ -155,7 +157,7 @@ class Service:
             config, model = self.config, model or self.recognizer.model
             live = self.live or self._started  # It joins a recording midway.
             recognizer = recognizer_for(config, model, live)
-            if overrides := self.router.describe(recognizer):
+            if overrides := self.router.describe(recognizer, watched_gestures(recognizer, config)):
                 config = replace(config, thresholds=config.thresholds | overrides)
                 recognizer = recognizer_for(config, model, live)
             self.recognizer = recognizer
@@ -192,13 +194,13 @@ class Service:
         self._set_trouble(None)
 
     def _set_trouble(self, trouble: str | None) -> None:
-        self.trouble = trouble
         if trouble:
             self.interrupt()
+        self.trouble = trouble
         if self.router.mqtt:
             self.router.mqtt.set_camera(not trouble)
 
-    def _diagnose(self, frame: Image, seconds: float) -> None:
+    def _diagnose(self, frame: AnyFrame, seconds: float) -> None:
         self._next_diagnosis, seen = seconds + DIAGNOSIS_SECONDS, self.readings(frame, seconds)
         message = "%sAt %.1f s, %.1f frames a second arrive. %s"
         log.debug(message, self._label, seconds, seen["fps"], seen["why"])
@@ -216,6 +218,12 @@ class Service:
 
         saver = Saver(folder, 1e6 * self.config.save_megabytes, self._window_seconds(), self.live)
         return cleanup.enter_context(closing(saver))
+
+
+def watched_gestures(recognizer: Recognizer, config: Config) -> list[str]:
+    """Those that can fire, the one that wakes, and the one that starts the slider."""
+    helpers = config.wake, STARTING_POSE if "slider" in recognizer.controls else None
+    return list(dict.fromkeys([*recognizer.gestures, *filter(None, helpers)]))
 
 
 def recognizer_for(config: Config, model: Model, live: bool) -> Recognizer:

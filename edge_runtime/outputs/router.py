@@ -1,6 +1,7 @@
 """One camera's outputs, and which of them each message goes to."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -41,13 +42,12 @@ class Router:
         if (mqtt := self.mqtt) and not mqtt.start():
             log.warning("%s: %s Events are dropped until it takes us.", mqtt.name, mqtt.trouble)
 
-    def describe(self, recognizer: Recognizer) -> dict[str, float]:
+    def describe(self, recognizer: Recognizer, tunable: Iterable[str]) -> dict[str, float]:
         """Tell the broker what `recognizer` reports. Returns the thresholds that were set there."""
         if not (self.mqtt and (settings := self.config.mqtt)):
             return {}
         from edge_runtime.outputs.mqtt.discovery import Device
 
-        tunable = [*recognizer.gestures, *filter(None, [self.config.wake])]
         device = Device(
             tuple(filter(settings.gets_gesture, recognizer.gestures)),
             tuple(filter(settings.gets_control, recognizer.controls)),

@@ -6,10 +6,10 @@ from typing import Any
 
 from edge_runtime import State
 from edge_runtime.cli.service import Service
+from edge_runtime.frames import AnyFrame
 from edge_runtime.outputs.message import Message
 from edge_runtime.preview.on_demand import OnDemand
 from edge_runtime.preview.snapshot import data_uri, page_sized, pictures
-from edge_runtime.support.arrays import Image
 
 MOST_EVENTS, THUMBNAIL_WIDTH = 12, 240
 
@@ -22,7 +22,7 @@ class Panel:
         self.states: dict[str, Message] = {}
         """The latest report of each, for a page that subscribes later."""
 
-    def offer(self, frame: Image, seconds: float) -> None:
+    def offer(self, frame: AnyFrame, seconds: float) -> None:
         self._details.offer(lambda: self._seen(frame, seconds))
         self.thumbnails.offer(lambda: data_uri(page_sized(frame, THUMBNAIL_WIDTH)))
 
@@ -45,6 +45,6 @@ class Panel:
             "event": self._events[-1].fields() if self._events else None,
         }
 
-    def _seen(self, frame: Image, seconds: float) -> dict[str, Any]:
+    def _seen(self, frame: AnyFrame, seconds: float) -> dict[str, Any]:
         drawn = pictures(self._service.recognizer, frame, seconds)
         return self._service.readings(frame, seconds) | {"pictures": drawn}

@@ -9,6 +9,7 @@ from edge_runtime.features import Window, mosaics
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.mosaics import as_picture
+from edge_runtime.frames import AnyFrame, as_frame
 from edge_runtime.recognition.diagnosis import moving_window
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.support.arrays import Image
@@ -17,7 +18,7 @@ WIDTH, JPEG_QUALITY = 640, 80
 SHOWN = "appearance", "motion"
 
 
-def pictures(recognizer: Recognizer, frame: Image, seconds: float) -> dict[str, str]:
+def pictures(recognizer: Recognizer, frame: AnyFrame, seconds: float) -> dict[str, str]:
     """The live picture and, while something moves, the mosaics."""
     live, shown = page_sized(frame), {}
     if window := moving_window(recognizer, seconds):
@@ -29,8 +30,9 @@ def pictures(recognizer: Recognizer, frame: Image, seconds: float) -> dict[str, 
     return shown | {"live": data_uri(live)}
 
 
-def page_sized(frame: Image, width: int = WIDTH) -> Image:
-    return np.asarray(cv2.resize(frame, (width, round(width * frame.shape[0] / frame.shape[1]))))
+def page_sized(frame: AnyFrame, width: int = WIDTH) -> Image:
+    """A copy in colour, which may be drawn on."""
+    return np.array(as_frame(frame).colour((round(width * frame.shape[0] / frame.shape[1]), width)))
 
 
 def data_uri(picture: Image, kind: str = "jpeg") -> str:

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from edge_runtime.outputs.event_clips import EventClips
+from edge_runtime.outputs.event_clips import EventClips, KeptFrames, shrunk
 from edge_runtime.recognition.spotter import Event
 from edge_runtime.support.arrays import TimedFrame
 from edge_runtime.support.errors import GestureError
@@ -21,7 +21,7 @@ class Entry:
     number: int
     event: Event
     clock_time: float
-    frames: list[TimedFrame] | None = None
+    frames: KeptFrames | None = None
     marked: str | None = None
     """The label that it was saved under."""
 
@@ -31,7 +31,7 @@ class Entry:
             raise GestureError(f"Only the last {MOST_CLIPS} events keep their pictures.")
         start = self.event.start - LEAD_SECONDS if trimmed else frames[0][1]
         kept = [one for one in frames if one[1] >= start] or frames
-        return [(frame, at - kept[0][1]) for frame, at in kept]
+        return [(shrunk(frame), at - kept[0][1]) for frame, at in kept]
 
 
 class EventLog:
@@ -54,7 +54,7 @@ class EventLog:
                 return entry
         raise GestureError("That event is no longer listed.")
 
-    def _keep(self, event: Event, frames: list[TimedFrame]) -> None:
+    def _keep(self, event: Event, frames: KeptFrames) -> None:
         for age, entry in enumerate(self._entries):
             if age >= MOST_CLIPS:
                 entry.frames = None

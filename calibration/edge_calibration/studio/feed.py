@@ -5,7 +5,8 @@ import threading
 import time
 from contextlib import suppress
 
-from edge_runtime.support.arrays import Image, TimedFrame, TimedFrames
+from edge_runtime.frames import AnyFrame, in_colour
+from edge_runtime.support.arrays import TimedFrames
 from edge_runtime.support.errors import GestureError
 
 MOST_WAITING = 30
@@ -16,21 +17,22 @@ class Feed:
     """It has one reader at a time, and keeps no frame while there is none."""
 
     def __init__(self) -> None:
-        self._waiting: queue.Queue[TimedFrame] | None = None
+        self._waiting: queue.Queue[tuple[AnyFrame, float]] | None = None
 
-    def offer(self, frame: Image, seconds: float) -> None:
+    def offer(self, frame: AnyFrame, seconds: float) -> None:
         if waiting := self._waiting:
             with suppress(queue.Full):
                 waiting.put_nowait((frame, seconds))
 
     def frames(self, stop: threading.Event) -> TimedFrames:
         """Those from now until `stop` is set, or until this generator is closed."""
-        self._waiting = waiting = queue.Queue[TimedFrame](MOST_WAITING)
+        self._waiting = waiting = queue.Queue[tuple[AnyFrame, float]](MOST_WAITING)
         latest = time.monotonic()
         try:
             while not stop.is_set():
                 try:
-                    yield waiting.get(timeout=0.2)
+                    frame, seconds = waiting.get(timeout=0.2)
+                    yield in_colour(frame), seconds
                     latest = time.monotonic()
                 except queue.Empty:
                     if time.monotonic() - latest > PATIENCE_SECONDS:

@@ -66,11 +66,13 @@ def test_cameras_that_hang_or_refuse_hold_up_neither_another_nor_the_end(tmp_pat
         text = "".join(
             f"cameras.{name}.source = '{server.url}/{at}'\n" for name, at in places.items()
         )
+        text += "cameras.twin.mirror = true"
         with Running(*written(tmp_path, text), env=os.environ | {"TZ": "XXX-9"}) as running:
             events = [running.events.get(timeout=90) for _ in range(2)]
             assert not running.said("silent: Watching")
         ended.set()
-    assert {event["camera"] for event in events} == {"hall", "twin"}
+    seen = {event["camera"]: event["gesture"] for event in events}
+    assert seen == {"hall": "swipe_left", "twin": "swipe_right"}
     assert opened["/good"] == 1
     assert events[0]["time_of_day"].endswith("+09:00")
     age = datetime.now(timezone.utc) - datetime.fromisoformat(events[0]["time_of_day"])
@@ -99,7 +101,7 @@ def test_a_camera_that_fails_at_the_start_joins_when_it_can(swipe, monkeypatch, 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[cameras.a]\n[cameras.b]\nmirror = true", "a and b both use camera 0"),
+        ("[cameras.a]\n[cameras.b]\nlens_position = 1", "a and b both use camera 0"),
         ("[cameras.a]\n[cameras.b]\ncamera = 1\nwake = 'x'", "b: gestures: the model has no 'x'"),
         (
             "mqtt = {url = 'mqtt://127.0.0.1', name = 'x'}\n[cameras.a]\n[cameras.b]",

@@ -8,10 +8,10 @@ from edge_runtime.features import Window
 from edge_runtime.features.activity import activity
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.frame_features import CELL
+from edge_runtime.frames import AnyFrame
 from edge_runtime.recognition.diagnosis import moving_window
 from edge_runtime.recognition.recognizer import Recognizer
 from edge_runtime.sources.exposure import exposure_problem
-from edge_runtime.support.arrays import Image
 
 REMEMBERED_SECONDS = 20.0
 """For this long after a whole gesture, a small motion is taken for fidgeting."""
@@ -21,7 +21,7 @@ class Placement:
     def __init__(self) -> None:
         self._verdict, self._gestured = "unknown", -math.inf
 
-    def update(self, recognizer: Recognizer, frame: Image, seconds: float) -> dict[str, Any]:
+    def update(self, recognizer: Recognizer, frame: AnyFrame, seconds: float) -> dict[str, Any]:
         """`place` is unknown, small, edge or good. `moving` is the part that the network sees."""
         moving = None
         if (window := moving_window(recognizer, seconds)) and (motion := activity(window).total):

@@ -74,12 +74,17 @@ def state(studio: Studio) -> dict[str, Any]:
                 "name": name,
                 "threshold": recognizer.thresholds[name],
                 "own_threshold": recognizer.model.card.thresholds[name],
+                "fires": name in recognizer.gestures,
                 "wakes": name == config.wake,
                 "routes": [output.gets_gesture(name) for output in config.outputs],
             }
             for name in sorted(watched, key=lambda name: name not in recorded)
         ],
-        "switched_off": [name for name in recognizer.thresholds if name not in watched],
+        "switched_off": [
+            name
+            for name in recognizer.thresholds
+            if name not in (*recognizer.gestures, config.wake)
+        ],
         "controls": [{"name": name, "on": name in recognizer.controls} for name in CONTROLS],
         "outputs": [
             {"name": worker.name, "kind": type(output).__name__.lower()}

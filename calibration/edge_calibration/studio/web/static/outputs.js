@@ -53,7 +53,7 @@ export function OutputsTab({ live, state, attempt }) {
     ${outputs.length > 0 && html`
       <${Card} title="Where each gesture goes" hint="Tap an output to turn it on or off. Test acts as the gesture would.">
         <ul class="rows">
-          ${gestures.filter(({ wakes }) => !wakes).map((gesture) => html`
+          ${gestures.filter(({ fires }) => fires).map((gesture) => html`
             <${Routes} key=${gesture.name} ...${{ gesture, titles, attempt }} />`)}
         </ul>
       <//>`}

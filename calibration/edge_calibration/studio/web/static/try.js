@@ -3,7 +3,7 @@ import { post } from "./api.js";
 import { Card, controlText, html, Name, percent, useEffect, useState } from "./ui.js";
 
 // The slider shows 1 - threshold, so that further right fires more easily.
-function Sensitivity({ gesture: { name, threshold, own_threshold, wakes }, score, attempt }) {
+function Sensitivity({ gesture: { name, threshold, own_threshold, fires, wakes }, score, attempt }) {
   const [dragged, setDragged] = useState();
   useEffect(() => setDragged(), [threshold]);
   const shown = dragged ?? threshold;
@@ -13,7 +13,7 @@ function Sensitivity({ gesture: { name, threshold, own_threshold, wakes }, score
   return html`
     <li class="gesture">
       <div class="row">
-        <strong class="grow"><${Name} of=${name} />${wakes && html` <span class="count">wakes it</span>`}</strong>
+        <strong class="grow"><${Name} of=${name} />${!fires && html` <span class="count">${wakes ? "wakes it" : "starts the slider"}</span>`}</strong>
         ${threshold !== own_threshold && html`<button class="link" onClick=${() => save(null)}>Reset</button>`}
         <span class="count">fires at ${shown.toFixed(2)}</span>
       </div>
@@ -51,7 +51,7 @@ function Control({ control: { name, on }, value, attempt }) {
 }
 
 function Switches({ state, attempt }) {
-  const on = state.gestures.filter(({ wakes }) => !wakes).map(({ name }) => name);
+  const on = state.gestures.filter(({ fires }) => fires).map(({ name }) => name);
   const names = [...on, ...state.switched_off].sort();
   return html`
     <${Card} title="Which gestures are on" hint="Tap one to switch it on or off.">
