@@ -5,7 +5,7 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,10 +22,21 @@ JPEG_QUALITY, H264_BITS_A_SECOND = 80, 4_000_000
 @contextmanager
 def mjpeg_camera(frames: Iterable[Image]) -> Iterator[str]:
     """Yields the address of MJPEG over HTTP."""
+    parts = mjpeg_parts(frames)
+    with mjpeg_server(lambda _: itertools.cycle(parts)) as url:
+        yield f"{url}/stream"
+
+
+def mjpeg_parts(frames: Iterable[Image]) -> list[bytes]:
     head = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
     quality = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
     jpegs = (cv2.imencode(".jpg", frame, quality)[1].tobytes() for frame in frames)
-    parts = [head % len(jpeg) + jpeg + b"\r\n" for jpeg in jpegs]
+    return [head % len(jpeg) + jpeg + b"\r\n" for jpeg in jpegs]
+
+
+@contextmanager
+def mjpeg_server(parts_at: Callable[[str], Iterable[bytes]]) -> Iterator[str]:
+    """Yields its address. `parts_at` gives the stream of each path."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
@@ -34,14 +45,14 @@ def mjpeg_camera(frames: Iterable[Image]) -> Iterator[str]:
             self.end_headers()
             began = time.monotonic()
             with suppress(ConnectionError):
-                for number, part in enumerate(itertools.cycle(parts), 1):
+                for number, part in enumerate(parts_at(self.path), 1):
                     self.wfile.write(part)
                     time.sleep(max(began + number / FPS - time.monotonic(), 0))
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/stream"
+            yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 

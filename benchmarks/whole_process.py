@@ -65,12 +65,12 @@ def side_by_side(*commands: list[str]) -> list[tuple[float, float]]:
                     sys.exit(said)
                 time.sleep(0.1)
         time.sleep(SETTLING_SECONDS)
-        before = [_cpu_seconds(process.pid) for process in processes]
+        before = [cpu_seconds(process.pid) for process in processes]
         time.sleep(MEASURED_SECONDS)
         if any(process.poll() is not None for process in processes):
             sys.exit("A program ended while it was being timed.")
         return [
-            (1000 * (_cpu_seconds(process.pid) - start) / MEASURED_SECONDS, _megabytes(process.pid))
+            (1000 * (cpu_seconds(process.pid) - start) / MEASURED_SECONDS, _megabytes(process.pid))
             for process, start in zip(processes, before, strict=True)
         ]
 
@@ -79,7 +79,7 @@ def _figures(theirs: float, ours: float, ratio: float, megabytes: float) -> list
     return [f"{theirs:.1f}", f"{ours:.1f}", f"{ratio:.2f}", f"{megabytes:.0f}"]
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     """Of all of a process's threads. /proc counts only in hundredths of a second."""
     clock = ctypes.c_int()
     ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock))
