@@ -1,8 +1,9 @@
-"""Several 720p MJPEG cameras in one `run`, on one core: its memory, its CPU time and its delay.
+"""Several 720p cameras in one `run`, on one core: its memory, its CPU time and its delay.
 
 python -m benchmarks.cameras
 """
 
+import csv
 import itertools
 import json
 import os
@@ -12,139 +13,134 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from benchmarks.footage import with_noise
+from benchmarks.loopback_cameras import FPS, mjpeg_parts, mjpeg_server, rtsp_camera
+from benchmarks.whole_process import cpu_seconds
 from edge_calibration.device.hardware import cpu_name
 from edge_calibration.text_table import text_table
 from edge_runtime.model.file import BUNDLED_VIDEO
 from edge_runtime.sources import read_recording
 
-SIZE, FPS = (1280, 720), 30
-SWIPE_SECONDS, STILL_SECONDS, SWIPES = 2.8, 8.0, 7
+SIZE, SWIPES = (1280, 720), 5
+REST_SECONDS, STILL_SECONDS, AFTER_SWIPE_SECONDS = 2.0, 5.0, 0.6
+FAULTS = "silent", "garbled", "dropping"
 CORES = sorted(os.sched_getaffinity(0))
 
-
-class Figures(NamedTuple):
-    megabytes: float
-    still_share: float
-    """Of a core, while every camera is still."""
-    delays: list[float]
-    """From the start of each swipe's film until its event was read."""
+Arrivals = list[tuple[str, float]]
+"""Each event's camera, and when it was read."""
 
 
-class Rooms(ThreadingHTTPServer):
-    """Every path shows a still room under sensor noise. A swipe plays on those that are cued."""
+class Rooms:
+    """Each path shows a still room under sensor noise, and a swipe when it is cued, or a fault."""
 
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Stream)
-        random = np.random.default_rng(0)
-        noises = [2 * random.standard_normal((*SIZE[::-1], 1), np.float32) for _ in range(7)]
-        film = [cv2.resize(one, SIZE) for one, _ in read_recording(BUNDLED_VIDEO, 0, SWIPE_SECONDS)]
-        twice = [picture for picture in film for _ in range(2)]  # The video has 15 a second.
-        self.swipe = [_part(one + noise) for one, noise in zip(twice, itertools.cycle(noises))]
-        self.stills = [[_part(film[end] + noise) for noise in noises] for end in (0, -1)]
+        first = next(csv.DictReader(BUNDLED_VIDEO.with_suffix(".csv").read_text().splitlines()))
+        self.gesture, self.swipe_ends = first["label"], float(first["end"])
+        timed = read_recording(BUNDLED_VIDEO, 0, self.swipe_ends + AFTER_SWIPE_SECONDS)
+        film = [np.asarray(cv2.resize(picture, SIZE)) for picture, _ in timed]
+        self.film = list(with_noise(one for one in film for _ in range(2)))  # It has 15 a second.
+        self._swipe = mjpeg_parts(self.film)
+        self.stills = [mjpeg_parts(with_noise([film[end]] * 7)) for end in (0, -1)]
         self.cues: dict[str, float] = {}
 
+    def parts_at(self, path: str) -> Iterator[bytes]:
+        name, size = path.strip("/"), len(self._swipe[0])
+        if name == "silent":
+            return itertools.repeat(b"")
+        if name == "garbled":
+            return itertools.repeat(np.random.default_rng(0).bytes(size))
+        return itertools.islice(self._room(name), 5 if name == "dropping" else None)
 
-class _Stream(BaseHTTPRequestHandler):
-    server: Rooms
-
-    def do_GET(self) -> None:
-        self.send_response(200)
-        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        self.end_headers()
-        rooms, began = self.server, time.monotonic()
-        with suppress(OSError):
-            for number in itertools.count():
-                time.sleep(max(began + number / FPS - time.monotonic(), 0))
-                cue = rooms.cues.get(self.path)
-                played = -1 if cue is None else int(FPS * (time.monotonic() - cue))
-                stills = rooms.stills[played > 0]
-                swiping = 0 <= played < len(rooms.swipe)
-                self.wfile.write(rooms.swipe[played] if swiping else stills[number % len(stills)])
-
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-def _part(picture: np.typing.NDArray[np.floating]) -> bytes:
-    quality = [cv2.IMWRITE_JPEG_QUALITY, 80]
-    jpeg = cv2.imencode(".jpg", picture.clip(0, 255).astype(np.uint8), quality)[1].tobytes()
-    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-    return head.encode() + jpeg + b"\r\n"
+    def _room(self, name: str) -> Iterator[bytes]:
+        for number in itertools.count():
+            cue = self.cues.get(name)
+            played = -1 if cue is None else int(FPS * (time.monotonic() - cue))
+            stills, swiping = self.stills[played > 0], 0 <= played < len(self._swipe)
+            yield self._swipe[played] if swiping else stills[number % len(stills)]
 
 
 @contextmanager
-def running(count: int, port: int) -> Iterator[tuple[int, list[tuple[str, float]]]]:
-    """The process's id once every camera is watched, and each event's camera and arrival."""
+def running(sources: dict[str, str], gesture: str) -> Iterator[tuple[int, Arrivals]]:
+    """The process's id once every sound camera is watched, and its events as they come."""
     with TemporaryDirectory() as folder:
-        lines = (f"cameras.{n}.source = 'http://127.0.0.1:{port}/{n}'" for n in range(count))
+        lines = (f"cameras.{name}.source = '{url}'" for name, url in sources.items())
         (settings := Path(folder, "cameras.toml")).write_text("\n".join(lines))
         program, pipe = Path(sys.executable).with_name("edge-gesture"), subprocess.PIPE
-        command = f"taskset -c {CORES[-1]} {program} run --json --gesture swipe_left --config"
-        with subprocess.Popen([*command.split(), settings], stdout=pipe, stderr=pipe) as process:
+        command = ["taskset", "-c", str(CORES[-1]), str(program), "run", "--json"]
+        command += ["--gesture", gesture, "--config", str(settings)]
+        with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
             assert process.stdout
             assert process.stderr
-            events: list[tuple[str, float]] = []
+            events: Arrivals = []
             arrivals = ((json.loads(line)["camera"], time.monotonic()) for line in process.stdout)
             threading.Thread(target=events.extend, args=[arrivals], daemon=True).start()
             try:
-                watching = (line for line in process.stderr if b"Watching" in line)
-                if len(list(itertools.islice(watching, count))) < count:
-                    sys.exit("edge-gesture stopped. Run it by hand to see why.")
+                waiting = set(sources) - set(FAULTS)
+                while waiting:
+                    if not (line := process.stderr.readline()):
+                        sys.exit("edge-gesture stopped. Run it by hand to see why.")
+                    waiting.discard(line.partition(": Watching")[0])
                 yield process.pid, events
             finally:
                 process.terminate()
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
-def measure(rooms: Rooms, count: int, swipes: int, swiping: int) -> Figures:
-    """The first `swiping` cameras show each swipe, and the first of all is timed."""
-    rooms.cues.clear()
-    with running(count, rooms.server_port) as (pid, events):
-        time.sleep(3)
+def on_mjpeg(rooms: Rooms, url: str, names: Sequence[str], swiping: int) -> list[str]:
+    """The first `swiping` cameras show each swipe, and all of their events are timed."""
+    rooms.cues, cued = {}, names[:swiping]
+    with running({name: f"{url}/{name}" for name in names}, rooms.gesture) as (pid, events):
+        time.sleep(REST_SECONDS)
         before, delays = cpu_seconds(pid), []
         time.sleep(STILL_SECONDS)
         share = (cpu_seconds(pid) - before) / STILL_SECONDS
-        for _ in range(swipes):
-            rooms.cues.clear()
-            time.sleep(2)  # The figure has jumped back to where it began, which is a motion.
-            cue = time.monotonic()
-            rooms.cues = {f"/{number}": cue for number in range(swiping)}
-            time.sleep(SWIPE_SECONDS + 0.7)
-            delays += [at - cue for camera, at in list(events) if camera == "0" and at > cue][:1]
-        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
-    return Figures(int(peak) * 1024 / 1e6, share, delays)
+        for _ in range(SWIPES):
+            rooms.cues = dict.fromkeys(cued, cue := time.monotonic())
+            time.sleep(rooms.swipe_ends + 2 * AFTER_SWIPE_SECONDS)
+            ended = cue + rooms.swipe_ends
+            delays += {name: at - ended for name, at in events[::-1] if at > cue}.values()
+            rooms.cues = {}
+            time.sleep(REST_SECONDS)  # The figure jumps back to where it began, which is a motion.
+        delay = f"{statistics.median(delays):.2f}" if delays else ""
+        return [_most_megabytes(pid), f"{share:.1%}", f"{len(delays)} of {SWIPES * swiping}", delay]
+
+
+def on_rtsp(rooms: Rooms, names: Sequence[str]) -> list[str]:
+    """All swipe again and again. Their addresses differ, so that each is decoded apart."""
+    with (
+        rtsp_camera(rooms.film) as url,
+        running({name: f"{url}?{name}" for name in names}, rooms.gesture) as (pid, _),
+    ):
+        time.sleep(2 * STILL_SECONDS)
+        return [_most_megabytes(pid), "", "", ""]
+
+
+def _most_megabytes(pid: int) -> str:
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return f"{int(kilobytes) * 1024 / 1e6:.0f}"
 
 
 def main() -> None:
     os.sched_setaffinity(0, CORES[:-1] or CORES)
-    rows = []
-    with Rooms() as rooms:
-        threading.Thread(target=rooms.serve_forever, daemon=True).start()
-        for count, swipes, swiping in ((1, SWIPES, 1), (4, 2, 4), (16, SWIPES, 1)):
-            megabytes, share, delays = measure(rooms, count, swipes, swiping)
-            delay = f"{statistics.median(delays):.2f}" if delays else ""
-            seen = f"{len(delays)} of {swipes}"
-            rows.append([str(count), f"{megabytes:.0f}", f"{share:.0%}", str(swiping), seen, delay])
-        rooms.shutdown()
+    rooms, names = Rooms(), [str(number) for number in range(16)]
+    with mjpeg_server(rooms.parts_at) as url:
+        rows = [
+            ["1", *on_mjpeg(rooms, url, names[:1], 1)],
+            ["4, all swiping", *on_mjpeg(rooms, url, names[:4], 4)],
+            ["16, one swiping", *on_mjpeg(rooms, url, names, 1)],
+            ["16, three of them faulty", *on_mjpeg(rooms, url, [*names[:13], *FAULTS], 1)],
+            ["4 over RTSP, all swiping", *on_rtsp(rooms, names[:4])],
+        ]
     kilobytes = len(rooms.stills[0][0]) // 1000
-    print(
-        f"One core of {cpu_name()}. Rendered 720p MJPEG, {FPS} frames of {kilobytes} kB a second."
-    )
-    heads = ["cameras", "most MB", "core, all still", "swiping", "seen", "median s to the event"]
+    print(f"One core of {cpu_name()}. Rendered 720p, {FPS} JPEGs of {kilobytes} kB a second.")
+    heads = ["cameras", "most MB", "core, all still", "swipes seen", "median s after the swipe"]
     print(text_table(heads, rows))
 
 
