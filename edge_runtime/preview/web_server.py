@@ -70,11 +70,14 @@ class WebServer:
         self._thread.start()
 
     def close(self) -> None:
-        """Every thread uses the sockets and the trigger's pipe, so those are closed last."""
-        self._server.task_dispatcher.shutdown()
+        """It stops taking requests, and answers those that it has.
+
+        Every thread uses the sockets and the trigger's pipe, so those are closed last.
+        """
         self._closing.set()
         self._server.pull_trigger()
         self._thread.join()
+        self._server.task_dispatcher.shutdown()
         waitress.wasyncore.close_all(self._sockets)
 
     def _serve(self) -> None:
