@@ -76,6 +76,7 @@ starter: $(READY)
 
 bench: $(READY) .venv-mediapipe/ready
 	$(BIN)/python -m benchmarks.speed .venv-mediapipe/bin/python "$(SHARED)"
+	$(BIN)/python -m benchmarks.cameras
 	$(BIN)/python -m benchmarks.flow "$(SHARED)" build/flow.png
 
 results: $(READY)

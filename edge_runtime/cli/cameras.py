@@ -69,6 +69,7 @@ class Cameras(Generic[AnyService]):
 
         # A source that is opened again counts from 0, and the reports' times must go on.
         resumed = services[0].seconds and services[0].seconds + RETRY_SECONDS
+        shared = len(services) > 1
         try:
             with closing(services[0].frames(tell_trouble)) as frames:
                 for frame, seconds in frames:
@@ -77,7 +78,8 @@ class Cameras(Generic[AnyService]):
                             self._stop.set()
                         if self._stop.is_set():
                             return
-                        service.take(frame, resumed + seconds)
+                        with error_context(service.config.name) if shared else nullcontext():
+                            service.take(frame, resumed + seconds)
             for service in services:
                 service.finish()
         finally:

@@ -104,6 +104,10 @@ def test_a_camera_that_fails_at_the_start_joins_when_it_can(swipe, monkeypatch, 
         ("[cameras.a]\n[cameras.b]\nlens_position = 1", "a and b both use camera 0"),
         ("[cameras.a]\n[cameras.b]\ncamera = 1\nwake = 'x'", "b: gestures: the model has no 'x'"),
         (
+            f"source = '{SAMPLE}'\n[cameras.a]\n[cameras.b]\nregion = [0, 0, 0.01, 1]",
+            "b: a picture",
+        ),
+        (
             "mqtt = {url = 'mqtt://127.0.0.1', name = 'x'}\n[cameras.a]\n[cameras.b]",
             "same mqtt.name",
         ),
