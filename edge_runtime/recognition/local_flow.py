@@ -24,6 +24,8 @@ class LocalFlow(NamedTuple):
     """The middle of the motion."""
     coherence: float
     """1 if everything moved the same way, and near 0 for a fan or for noise."""
+    amount: float
+    """The sum of the pixels' speeds, which tells a hand from a few noisy pixels."""
 
 
 @kernel
@@ -44,5 +46,6 @@ def local_flow(flow: NDArray[np.int16], place: complex, reach: float) -> LocalFl
                 energy, step = energy + moved * speed, step + moved * speed * complex(u, v)
                 speeds += moved * speed * speed
     if amount < 0.01:
-        return LocalFlow(0j, 0j, place, 0.0)
-    return LocalFlow(step / energy, mean / area, centre / amount, abs(step) / speeds)
+        return LocalFlow(0j, 0j, place, 0.0, 0.0)
+    coherence = abs(step) / speeds
+    return LocalFlow(step / energy, mean / area, centre / amount, coherence, amount)

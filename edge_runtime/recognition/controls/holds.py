@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from edge_runtime.features import Window
-from edge_runtime.recognition.controls.dial import CircleFinder, Dial
+from edge_runtime.recognition.controls.circles import CircleFinder
+from edge_runtime.recognition.controls.dial import Dial
 from edge_runtime.recognition.controls.one_euro import OneEuroFilter
 from edge_runtime.recognition.controls.slider import Slider
 from edge_runtime.recognition.reports import Control, Phase
@@ -32,8 +33,8 @@ class Holds:
             if self.held:
                 if window.end > self._since and not self.held.follow(window):
                     return self.end(now)
-            elif awake and self._circles and (dial := self._circles.dial(window)):
-                return self.start(dial, window.end, now)
+            elif awake and self._circles and (circles := self._circles.find(window)):
+                return self.start(Dial(circles), window.end, now)
         if not self.held:
             return []
         if now > self.held.idle_at:

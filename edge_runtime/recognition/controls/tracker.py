@@ -36,7 +36,7 @@ class HandTracker:
     def follow(self, window: Window) -> None:
         """Take the window's last row."""
         features, row = window.features, window.rows[-1]
-        fast, mean, centre, _ = local_flow(features.flows[row], self.place, self._reach)
+        fast, mean, centre, *_ = local_flow(features.flows[row], self.place, self._reach)
         step = self._rigidity * fast + (1 - self._rigidity) * mean
         if not step:
             return

@@ -1,6 +1,8 @@
+import math
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -33,6 +35,16 @@ def then(first, second):
     return [*first, *((frame, at + first[-1][1] + 1 / 15) for frame, at in second)]
 
 
+def shifted(places, part):
+    """A `part` of a mottled picture, moved to each of `places` at 15 frames a second."""
+    mottled = cv2.resize(np.random.default_rng(0).integers(0, 255, (18, 24), np.uint8), (192, 144))
+    picture = np.zeros_like(mottled)
+    picture[part] = mottled[part]
+    for number, place in enumerate(places):
+        shift = np.c_[np.eye(2), (place.real, place.imag)]
+        yield cv2.warpAffine(picture, shift, (192, 144)), number / 15
+
+
 def dial(frames, **options):
     return list(Recognizer(controls=["dial"], **options).events(frames))
 
@@ -54,6 +66,21 @@ def test_a_dial_turns_back():
 def test_swipes_a_wave_and_one_circle_start_no_dial(sample):
     assert outline(dial(sample)) == SAMPLE_GESTURES
     assert only(Control, dial(dial_scene((1,)).frames)) == []
+
+
+def test_rough_circles_start_a_dial_after_more_turns_and_all_of_them_count():
+    """A patch goes round a flat ellipse at an uneven pace."""
+    angles = np.cumsum(np.random.default_rng(0).uniform(0.25, 0.6, 75))
+    places = 20 * np.cos(angles) - 6j * np.sin(angles)
+    start, *_, end = only(Control, dial(shifted(places, np.s_[50:90, 70:110])))
+    assert angles[round(15 * start.time)] / math.tau > 2.5
+    assert end.value == pytest.approx(angles[-1] / math.tau, abs=0.25)
+
+
+def test_a_camera_that_shakes_in_circles_starts_no_dial():
+    places = 6 * np.exp(1j * math.tau * np.arange(60) / 15)
+    assert only(Control, dial(shifted(places, np.s_[50:90, 70:110])))
+    assert only(Control, dial(shifted(places, np.s_[:]))) == []
 
 
 def test_neither_the_network_nor_a_gesture_runs_from_a_dial_or_its_drop():
