@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, cast, overload
 
 import numpy as np
 
@@ -27,8 +28,28 @@ from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
 
+if TYPE_CHECKING:
+    import typing_extensions
+    from typing_extensions import Unpack
 
-class Recognizer:
+    Reported = typing_extensions.TypeVar("Reported", default=Any)
+else:
+    Reported = TypeVar("Reported")
+
+
+class _EventOptions(TypedDict, total=False):
+    """With these alone, a type checker knows that every report is an `Event`."""
+
+    gestures: Collection[str] | None
+    thresholds: Mapping[str, float] | None
+    cooldown_seconds: float
+    wake: str | None
+    awake_seconds: float
+    live: bool
+    stage_hook: StageHook
+
+
+class Recognizer(Generic[Reported]):
     """Recognises gestures in the frames of one source. Use it from one thread at a time.
 
     Only `gestures` fire, if they are given, and never within `cooldown_seconds` of each other.
@@ -42,6 +63,23 @@ class Recognizer:
     may show the middle of a motion, and any gap in their times is a loss. `events` knows this of
     a `Source` by itself. `stage_hook` can wrap each stage, as `bench` does to time them.
     """
+
+    @overload
+    def __init__(
+        self: "Recognizer[Event]",
+        model: str | Path | Model = ...,
+        **options: "Unpack[_EventOptions]",
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Recognizer[Report]",
+        model: str | Path | Model = ...,
+        *,
+        controls: Collection[str] = ...,
+        states: bool = ...,
+        **options: "Unpack[_EventOptions]",
+    ) -> None: ...
 
     def __init__(
         self,
@@ -74,7 +112,7 @@ class Recognizer:
         self._now: float
         self.reset()
 
-    def push(self, frame: AnyFrame, seconds: float) -> list[Report]:
+    def push(self, frame: AnyFrame, seconds: float) -> list[Reported]:
         """Take a uint8 frame of any size, and return the reports that it brings.
 
         The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
@@ -93,16 +131,16 @@ class Recognizer:
             reports += self._holds.end(self._now)
         if self.controls or self._reports_states:
             reports += self._follow(self._new_windows())
-        return reports
+        return cast("list[Reported]", reports)
 
-    def flush(self) -> list[Report]:
+    def flush(self) -> list[Reported]:
         """End the video, and return the events that were waiting for it to settle.
 
         A held control ends, and the states turn off.
         """
         reports = [*self._reports_in(self.sliding_window.flush()), *self.interrupt()]
         self.reset()
-        return reports
+        return cast("list[Reported]", reports)
 
     def interrupt(self) -> list[Report]:
         """Say that the frames have stopped for now, and return the reports that this calls for.
@@ -122,7 +160,7 @@ class Recognizer:
         self.held_back: tuple[Event, str] | None = None
         """The latest event that the filter stopped, and why."""
 
-    def events(self, frames: Iterable[tuple[AnyFrame, float]]) -> Iterator[Report]:
+    def events(self, frames: Iterable[tuple[AnyFrame, float]]) -> Iterator[Reported]:
         """Push a whole source of timed frames, then flush."""
         self.sliding_window.live |= isinstance(frames, LiveFrames)
         for frame, seconds in lazily(frames):
