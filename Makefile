@@ -79,8 +79,9 @@ bench: $(READY) .venv-mediapipe/ready
 	$(BIN)/python -m benchmarks.cameras
 	$(BIN)/python -m benchmarks.flow "$(SHARED)" build/flow.png
 
-results: $(READY)
+results: $(READY) .venv-mediapipe/ready
 	$(BIN)/python -m benchmarks.starter "$(SHARED)"
+	$(BIN)/python -m benchmarks.controls "$(SHARED)"
 	$(BIN)/python -m benchmarks.teaching "$(SHARED)" build/results
 	$(BIN)/python -m benchmarks.taught "$(SHARED)" build/taught
 	$(BIN)/python -m benchmarks.scale "$(SHARED)"

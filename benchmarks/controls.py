@@ -2,7 +2,7 @@
 
 python -m benchmarks.controls DATA [MODEL [PART...]]
 
-The part `tracker` needs MediaPipe's environment, which `make bench` sets up.
+The part `tracker` needs MediaPipe's environment, which `make results` sets up.
 """
 
 import csv
@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rendered_controls import Scene, dial_scene, slider_scene
-from benchmarks.starter import groups_of
+from benchmarks.starter import figure, groups_of
+from edge_calibration.metrics.replay import replay
 from edge_runtime import Control, Event, Recognizer, Report
 from edge_runtime.features import FrameFeatures, extract_features
 from edge_runtime.model.file import BUNDLED_MODEL, Model
@@ -28,6 +29,7 @@ from edge_train.synthetic.film import Shot
 
 HERE = Path(__file__).parent
 MEDIAPIPE = HERE.parent / ".venv-mediapipe/bin/python", HERE / "mediapipe_landmarks.py"
+FIVE_GESTURES_MODEL = HERE.parent / "tests/format_2/starter.int8.tflite"
 DESK_HAND_PIXELS = 24
 TOUR = (0.15, 0), (-0.3, 0), (0.15, -0.12), (0, 0.2), (0, -0.08)
 """Right, left, up, down, and back to the start."""
@@ -42,6 +44,11 @@ def names(reports: Iterable[Report]) -> list[str]:
     ]
 
 
+def last_values(reports: Iterable[Report], control: str) -> list[float | tuple[float, float]]:
+    controls = (one for one in reports if isinstance(one, Control))
+    return [one.value for one in controls if (one.control, one.phase) == (control, "end")]
+
+
 def heard(recognizer: Recognizer, clips: Iterable[Path]) -> list[list[str]]:
     return [names(recognizer.events(read_recording(clip))) for clip in clips]
 
@@ -49,6 +56,10 @@ def heard(recognizer: Recognizer, clips: Iterable[Path]) -> list[list[str]]:
 def tally(clips: list[list[str]]) -> str:
     counts = Counter(name for clip in clips for name in clip)
     return f"{counts.total()} {dict(counts)}"
+
+
+def all_on(model: Model) -> Recognizer[Report]:
+    return Recognizer(model, gestures=model.card.thresholds, controls=CONTROLS)
 
 
 def rooms(count: int) -> Iterator[tuple[str, list[Shot]]]:
@@ -79,25 +90,32 @@ def circles(model: Model, data: Path) -> Iterator[str]:
     clips = heard(recognizer, data.glob("utd-mhad/swipe_*/*.mp4"))
     wrong = sum(any(name.startswith("circle") for name in clip) for clip in clips)
     yield f"Swipes that give a circle: {wrong} of {len(clips)}"
+    clips = heard(Recognizer(model, controls=CONTROLS), data.glob("utd-mhad/circle_*/*.mp4"))
+    yield f"Those {len(clips)} single circles, with both controls on instead: {tally(clips)}"
 
 
 def false_starts(model: Model, data: Path) -> Iterator[str]:
-    recognizer = Recognizer(model, gestures=model.card.thresholds, controls=CONTROLS)
-    groups = groups_of(data)
+    recognizer, groups = all_on(model), groups_of(data)
     for name in ("talk", "idle", "everyday"):
         clips = heard(recognizer, (clip.path for clip in groups[name]))
         yield f"Events and starts in {name}, with everything on: {tally(clips)}"
 
 
 def wake(model: Model, data: Path) -> Iterator[str]:
-    """The words follow each other, so that a palm in one can let the next one fire."""
+    """The words follow each other, so that a palm in one can let the next one fire.
+
+    Each word's first and last frames are held, or the cuts would count as lost frames.
+    """
 
     def joined() -> Iterator[TimedFrame]:
-        offset = seconds = 0.0
+        offset, held = 0.0, np.arange(1, 8) / 15
         for clip in sorted(data.glob("signing/*/*.mp4")):
-            for frame, seconds in read_recording(clip):
-                yield frame, offset + seconds
-            offset += seconds + 0.5
+            frames = list(read_recording(clip))
+            (first, _), (last, length) = frames[0], frames[-1]
+            yield from ((first, offset + 2 * seconds) for seconds in held)
+            yield from ((frame, offset + 1 + seconds) for frame, seconds in frames)
+            yield from ((last, offset + 1 + length + seconds) for seconds in held)
+            offset += 1 + length + held[-1]
 
     events = names(Recognizer(model, wake="palm").events(joined()))
     yield f"Events in signing, with palm as the wake gesture: {tally([events])}"
@@ -140,12 +158,12 @@ def tracker(model: Model, data: Path) -> Iterator[str]:
             first, last = features.times.searchsorted((float(row["start"]), float(row["end"])))
             times = features.times[first:last]
             nearest = marks[np.abs(marks[:, :1] - times).argmin(axis=0)]
-            wrist, palm = nearest[:, 1:3], (nearest[:, 1:3] + nearest[:, 3:5]) / 2
+            wrist, knuckle = nearest[:, 1:3], nearest[:, 3:5]
             seen = (np.abs(nearest[:, 0] - times) < 0.02) & (wrist[:, 1] < 1)
-            ours.append((tracked(features, times, palm[0])[seen], wrist[seen]))
-            theirs.append((palm[seen], wrist[seen]))
+            ours.append((tracked(features, times, (wrist[0] + knuckle[0]) / 2)[seen], wrist[seen]))
+            theirs.append((knuckle[seen], wrist[seen]))
     yield f"The tracker against MediaPipe's wrist, x and y: {correlations(ours)}"
-    yield f"MediaPipe's own palm against its wrist: {correlations(theirs)}"
+    yield f"MediaPipe's own middle knuckle against its wrist: {correlations(theirs)}"
 
 
 def lag_and_drift(scene: Scene, reports: list[Control]) -> tuple[float, float]:
@@ -162,6 +180,19 @@ def lag_and_drift(scene: Scene, reports: list[Control]) -> tuple[float, float]:
 
     error = reports[-1].value - truth[times.searchsorted(scene.end)]
     return min(np.arange(-0.1, 0.5, 0.01).tolist(), key=misfit), float(np.hypot(*error))
+
+
+def real_palms(model: Model, data: Path) -> Iterator[str]:
+    """These people show a palm and lower it, so a slider should end near where it started."""
+    recognizer = Recognizer(model, controls=["slider"])
+    for metres in (1, 4):
+        clips = sorted(data.glob(f"three-distances/stop/*_{metres}m.mp4"))
+        reports = [one for clip in clips for one in recognizer.events(read_recording(clip))]
+        near = sum(np.linalg.norm(value) < 0.05 for value in last_values(reports, "slider"))
+        yield (
+            f"Real palms at {metres} m: {len(clips)} clips give {tally([names(reports)])}, and "
+            f"{near} sliders end within 5% of the picture of their start."
+        )
 
 
 def slider(model: Model, _: Path) -> Iterator[str]:
@@ -183,20 +214,20 @@ def slider(model: Model, _: Path) -> Iterator[str]:
 
 
 def dial(model: Model, _: Path) -> Iterator[str]:
-    recognizer = Recognizer(model, controls=["dial"])
-    for name, shots in rooms(8):
+    """With everything on, since a circle or a palm could get in the dial's way."""
+    recognizer = all_on(model)
+    for name, shots in rooms(16):
         for rate in (0.5, 1, 2):
-            errors, events = [], 0
+            errors, others = [], []
             for seed, shot in enumerate(shots):
                 turns = 5 if seed % 4 < 2 else -5
                 reports = list(recognizer.events(dial_scene([turns], rate, seed, shot).frames))
-                ends = [r.value for r in reports if isinstance(r, Control) and r.phase == "end"]
-                errors.append(abs(float(np.sum(ends)) - turns))
-                events += sum(isinstance(one, Event) for one in reports)
+                errors.append(abs(float(np.sum(last_values(reports, "dial"))) - turns))
+                others.append([one for one in names(reports) if one != "dial"])
             yield (
                 f"Five turns at {rate} a second in {name}: {sum(one <= 0.25 for one in errors)} "
                 f"of {len(shots)} are within a quarter. The median error is "
-                f"{np.median(errors):.2f} turns, and {events} gestures fire."
+                f"{np.median(errors):.2f} turns. Other reports: {tally(others)}"
             )
 
 
@@ -218,8 +249,19 @@ def cost(model: Model, _: Path) -> Iterator[str]:
         yield f"CPU a frame: {held:.2f} ms with the {name} held, {active:.2f} ms without controls"
 
 
+def default_five(model: Model, data: Path) -> Iterator[str]:
+    """Clips with exactly the right event, or false events, against the model that knew no more."""
+    models = model, Model.open(FIVE_GESTURES_MODEL)
+    for name, clips in groups_of(data).items():
+        now, before = (
+            figure([(clip, replay(one, clip.frames(), ())) for clip in clips], one.card)
+            for one in models
+        )
+        yield f"The default five in {name}, {len(clips)} clips: {now}, against {before} in 0.2.0"
+
+
 PARTS: list[Callable[[Model, Path], Iterator[str]]]
-PARTS = [poses, circles, false_starts, wake, tracker, slider, dial, cost]
+PARTS = [poses, circles, false_starts, wake, tracker, real_palms, slider, dial, cost, default_five]
 
 
 def main(folder: str, path: str = str(BUNDLED_MODEL), *chosen: str) -> None:
