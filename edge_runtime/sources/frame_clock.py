@@ -15,7 +15,8 @@ REMEMBERED_FRAMES = 150
 
 class FrameClock:
     def __init__(self) -> None:
-        self._gaps: deque[float] = deque(maxlen=REMEMBERED_FRAMES)
+        self._gaps: deque[float] = deque()
+        self._gaps_seconds = 0.0
         self._arrived = self._taken = -math.inf
         self._period = INTERRUPTION_SECONDS
 
@@ -30,6 +31,8 @@ class FrameClock:
             self._taken = now
         if gap <= INTERRUPTION_SECONDS:
             self._gaps.append(gap)
-            self._period = sum(self._gaps) / len(self._gaps)
+            forgotten = self._gaps.popleft() if len(self._gaps) > REMEMBERED_FRAMES else 0.0
+            self._gaps_seconds += gap - forgotten
+            self._period = self._gaps_seconds / len(self._gaps)
         self._arrived = now
         return self._taken

@@ -2,6 +2,7 @@
 
 import struct
 
+from edge_runtime.frames.areas import Shape
 from edge_runtime.frames.jpeg import Jpeg, JpegFrame
 from edge_runtime.sources.live import Refusal
 from edge_runtime.sources.pixel_aspect import square_shape
@@ -20,10 +21,20 @@ class JpegCamera:
     def __init__(self) -> None:
         self._sound: Jpeg
         self._trusted = False
+        self._headers = b""
+        self._shapes: tuple[Shape, Shape]
+        """As these headers store a picture, and as it is shown."""
 
     def frame(self, data: bytes) -> JpegFrame | None:
-        if not (jpeg := Jpeg.parse(data)):
+        """Most cameras send the same headers with every picture, and those are read once."""
+        if not (self._trusted and data.startswith(self._headers)) and not self._accepts(data):
             return None
+        stored, shown = self._shapes
+        return JpegFrame(Jpeg(data, stored, len(self._headers)), shown, self._decode)
+
+    def _accepts(self, data: bytes) -> bool:
+        if not (jpeg := Jpeg.parse(data)):
+            return False
         height, width = jpeg.shape
         if height * width > LARGEST_PIXELS:
             raise Refusal(
@@ -32,11 +43,13 @@ class JpegCamera:
             )
         if not self._trusted:
             if jpeg.decode(8, colour=False) is None:
-                return None
+                return False
             self._sound, self._trusted = jpeg, True
         # FFmpeg reads and writes JFIF's two densities as a pixel's width and height.
         wide, tall = struct.unpack_from(">HH", data, 14) if data[6:11] == b"JFIF\0" else (1, 1)
-        return JpegFrame(jpeg, square_shape(jpeg.shape, wide, tall), self._decode)
+        self._shapes = jpeg.shape, square_shape(jpeg.shape, wide, tall)
+        self._headers = data[: jpeg.scan_start]
+        return True
 
     def _decode(self, jpeg: Jpeg, reduction: int, colour: bool) -> Image:
         if (picture := jpeg.decode(reduction, colour)) is None:

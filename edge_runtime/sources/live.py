@@ -67,7 +67,7 @@ class _CaptureThread:
         self._clock, self._began, self._last_read = FrameClock(), time.monotonic(), math.inf
         self._failure: str | None = None
         self._given_up = False
-        self._fingerprint = b""
+        self._fingerprint, self._next_comparison = b"", -math.inf
         self.frozen: str | None = None
         """The trouble with a source whose frames still come."""
         self._thread = threading.Thread(target=self._run, name="source", daemon=True)
@@ -117,9 +117,8 @@ class _CaptureThread:
             self._last_read = now = time.monotonic()
             if changed is None:
                 changed, last_stamp = now, stamp
-            fingerprint = as_frame(frame).fingerprint() if stamp == last_stamp else b""
-            if stamp != last_stamp or fingerprint != self._fingerprint:
-                changed, last_stamp, self._fingerprint, self.frozen = now, stamp, fingerprint, None
+            if stamp != last_stamp or self._shows_change(frame, now):
+                changed, last_stamp, self.frozen = now, stamp, None
             if now - changed > FROZEN_SECONDS:
                 self.frozen = "its picture has frozen. Check that it is not covered."
                 raise GestureError(self.frozen)
@@ -129,3 +128,12 @@ class _CaptureThread:
                     self._latest.get_nowait()
             self._latest.put((frame, self._clock.taken(now)))
         raise GestureError("it sends no frames. Check its connection.")
+
+    def _shows_change(self, frame: AnyFrame, now: float) -> bool:
+        """After a picture that has changed, the next few are not compared."""
+        if now < self._next_comparison:
+            return False
+        before, self._fingerprint = self._fingerprint, as_frame(frame).fingerprint()
+        if changed := self._fingerprint != before:
+            self._next_comparison = now + FROZEN_SECONDS / 10
+        return changed

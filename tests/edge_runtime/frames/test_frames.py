@@ -95,6 +95,14 @@ def test_a_damaged_jpeg_repeats_the_last_picture_and_lasting_damage_gives_no_fra
     assert camera.frame(sound)
 
 
+def test_a_camera_that_changes_its_size_or_quality_is_followed():
+    camera = JpegCamera()
+    for width, quality in (1280, 95), (1280, 95), (640, 95), (640, 50), (1280, 95):
+        picture = cv2.resize(PICTURE, (width, 720))
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+        assert difference(camera.frame(jpeg).colour(), picture) < 4
+
+
 def test_a_damaged_jpeg_in_a_folder_is_named(tmp_path):
     (tmp_path / "1.jpg").write_bytes(undecodable(jpeg_of(PICTURE)))
     with pytest.raises(GestureError, match=r"1\.jpg is not a readable picture"):
