@@ -145,6 +145,9 @@ def serve(build: Callable[[ExitStack], "Cameras[Any]"], verbose: bool) -> None:
 @click.option(
     "--depth", multiple=True, type=options.PATH, help="For c3d: each clip's depth, in order."
 )
+@click.option(
+    "--gesture", "asked", multiple=True, help="Also name this gesture on request, such as palm."
+)
 @options.mirror_option
 @options.fps_option
 @options.json_option
@@ -152,24 +155,27 @@ def classify(
     clips: tuple[str, ...],
     model: Path | None,
     depth: tuple[Path, ...],
+    asked: tuple[str, ...],
     mirror: bool,
     fps: float | None,
     as_json: bool,
 ) -> None:
     """Name the gesture in each clip, a video or a folder of frames."""
     from edge_runtime.recognition import classifier
+    from edge_runtime.recognition.event_filter import check_gestures
     from edge_runtime.sources.files.recordings import Recording
 
     if depth and len(depth) != len(clips):
         raise click.BadParameter("give it once for each clip.", param_hint="--depth")
     opened, failed = options.open_model(model), False
+    check_gestures(asked, opened.card.labels, "--gesture")
     for clip, its_depth in zip(clips, depth or [None] * len(clips), strict=True):
         recording = Recording(Path(clip), fps=fps, mirror=mirror, depth=its_depth)
         try:
             with error_context(clip):
                 if is_url(clip):
                     raise GestureError("this is an address, not a clip. Give it to `run --source`.")
-                label, confidence = classifier.classify(opened, recording)
+                label, confidence = classifier.classify(opened, recording, asked)
         except GestureError as problem:
             log.error("Error: %s", problem)
             failed = True
