@@ -78,7 +78,7 @@ def hand_size(motion: Floats, rows: Indices, amounts: Floats) -> float:
             total += moved
             squares += moved * moved
         weight = math.sqrt(amounts[k])
-        area, weights = area + weight * total * total / squares, weights + weight
+        area, weights = area + weight * float(total * total / squares), weights + weight
     return CELL * math.sqrt(area / weights)
 
 

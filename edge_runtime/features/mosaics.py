@@ -3,19 +3,20 @@
 A model with `context` also gets a timeline of the motion, and a wide view of the scene.
 """
 
+import math
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edge_runtime.features import scene, tiles, timeline
 from edge_runtime.features.crop import Crop, find_crop, motion_inside
-from edge_runtime.features.frame_features import FrameFeatures, Window
+from edge_runtime.features.frame_features import Window
+from edge_runtime.features.hand import follow_hand, hand_size
+from edge_runtime.features.hand_tiles import draw_hand_tiles, views_of_hand
 from edge_runtime.features.keyframes import equal_motion_cuts, faded, span_timings
 from edge_runtime.settings import Settings
-from edge_runtime.support.arrays import Doubles, Image, Inputs, Mosaic
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.arrays import Doubles, Image, Indices, Inputs, Mosaic
 
 
 class Variation(NamedTuple):
@@ -27,6 +28,23 @@ class Variation(NamedTuple):
     """(keyframes + 1,): the share of the motion that is over at each cut."""
     tempo: float
     """How much longer the gesture seems to take."""
+
+
+class Layout(NamedTuple):
+    """Which moments and which parts of a window are drawn. Places are in flow pixels."""
+
+    cuts: Doubles
+    keyframes: Indices
+    """The row that is nearest to each cut."""
+    timings: Doubles
+    ages: Doubles
+    """The seconds from each of the window's rows to its end."""
+    placement: Doubles
+    """(2, 3): the map from a motion tile, from -0.5 to 0.5, to the picture."""
+    crop: Crop
+    """The upright square that has the same centre and area."""
+    views: Doubles | None
+    """(keyframes, 2, 3): the same for each appearance tile, if those follow the hand."""
 
 
 def mosaic_shapes(settings: Settings) -> dict[str, tuple[int, int, int]]:
@@ -41,12 +59,39 @@ def mosaic_shapes(settings: Settings) -> dict[str, tuple[int, int, int]]:
 
 def mosaics(window: Window, settings: Settings, variation: Variation | None = None) -> Inputs:
     """Each input by name, with 0 as its neutral value."""
+    return draw(window, settings, lay_out(window, settings, variation))
+
+
+def lay_out(window: Window, settings: Settings, variation: Variation | None = None) -> Layout:
+    features, rows = window.features, window.rows
+    reframe, shares, tempo = variation or _plain(settings.keyframes)
+    crop = find_crop(features.motion, rows, window.second_mover)
+    amounts, times = motion_inside(features.motion, rows, crop), features.times[rows]
+    cuts = equal_motion_cuts(faded(amounts, times, settings.recency), shares)
+    placement = crop.side * reframe
+    placement[:, 2] += crop.x, crop.y
+    keyframes, views = (cuts + 0.5).astype(np.intp), None
+    if settings.hand_tiles:
+        places = follow_hand(features.motion, features.flows, rows, crop, amounts)
+        size, shape = hand_size(features.motion, rows, amounts), features.flows.shape[1:3]
+        views = views_of_hand(places[keyframes[1:]], size, crop, shape, reframe)
+    area = reframe[0, 0] * reframe[1, 1] - reframe[0, 1] * reframe[1, 0]
+    upright = Crop(placement[0, 2], placement[1, 2], crop.side * math.sqrt(area))
+    timings = tempo * span_timings(amounts, times, cuts, window.end)
+    ages = tempo * (window.end - times)
+    return Layout(cuts, rows[keyframes], timings, ages, placement, upright, views)
+
+
+def draw(window: Window, settings: Settings, layout: Layout) -> Inputs:
     out = {name: np.empty(shape, np.int8) for name, shape in mosaic_shapes(settings).items()}
-    variation = variation or _plain(settings.keyframes)
-    crop = _draw(*window, *variation, settings.recency, out["appearance"], out["motion"])
+    features, rows = window.features, window.rows
+    cuts, keyframes, timings, ages, placement, crop, views = layout
+    if views is None:
+        tiles.draw_appearance(features.pictures, rows, cuts, placement, out["appearance"])
+    else:
+        draw_hand_tiles([features.pictures[row] for row in keyframes], views, out["appearance"])
+    tiles.draw_motion(features.flows, rows, cuts, timings, placement, out["motion"])
     if settings.context:
-        features, rows = window.features, window.rows
-        ages = variation.tempo * (window.end - features.times[rows])
         step = settings.window_seconds / timeline.STEPS
         timeline.draw_timeline(
             features.flows, features.motion, rows, ages, crop, step, out["timeline"]
@@ -55,43 +100,9 @@ def mosaics(window: Window, settings: Settings, variation: Variation | None = No
     return out
 
 
-@kernel
-def reframed(crop: Crop, reframe: Doubles) -> Crop:
-    """The upright square that has the centre and the area of a varied crop."""
-    area = reframe[0, 0] * reframe[1, 1] - reframe[0, 1] * reframe[1, 0]
-    x, y = crop.x + crop.side * reframe[0, 2], crop.y + crop.side * reframe[1, 2]
-    return Crop(x, y, crop.side * np.sqrt(area))
-
-
 @cache
 def _plain(keyframes: int) -> Variation:
     return Variation(np.eye(2, 3), np.linspace(0, 1, keyframes + 1), 1.0)
-
-
-@kernel
-def _draw(
-    features: FrameFeatures,
-    rows: NDArray[np.intp],
-    end: float,
-    second_mover: bool,
-    reframe: Doubles,
-    shares: Doubles,
-    tempo: float,
-    recency: float,
-    appearance: Mosaic,
-    motion: Mosaic,
-) -> Crop:
-    crop = find_crop(features.motion, rows, second_mover)
-    placement = crop.side * reframe
-    placement[0, 2] += crop.x
-    placement[1, 2] += crop.y
-    amounts = motion_inside(features.motion, rows, crop)
-    times = features.times[rows]
-    cuts = equal_motion_cuts(faded(amounts, times, recency), shares)
-    timings = tempo * span_timings(amounts, times, cuts, end)
-    tiles.draw_appearance(features.pictures, rows, cuts, placement, appearance)
-    tiles.draw_motion(features.flows, rows, cuts, timings, placement, motion)
-    return reframed(crop, reframe)
 
 
 def as_picture(mosaic: Mosaic) -> Image:

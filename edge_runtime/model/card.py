@@ -1,8 +1,8 @@
 """What a model file says about itself."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import msgspec
@@ -11,8 +11,12 @@ from edge_runtime.settings import PRESETS, AnySettings, Settings
 from edge_runtime.support.errors import GestureError
 
 FORMAT_VERSION = 3
-_FORMAT_1 = {"steady_rate": False, "removes_bands": False, "fine_flow_share": 0.0, "recency": 0.0}
-"""What an `edge` model of format 1 has for the settings that its file does not name."""
+_FORMAT_2: dict[str, Any] = {"hand_tiles": False}
+_FORMAT_1 = _FORMAT_2 | {
+    "steady_rate": False, "removes_bands": False, "fine_flow_share": 0.0, "recency": 0.0
+}  # fmt: skip
+_OLDER_FORMATS = {1: _FORMAT_1, 2: _FORMAT_2}
+"""What an `edge` model of an older format has for the settings that its file does not name."""
 NONE = "none"
 """The label that means "no command"."""
 
@@ -62,6 +66,11 @@ class ModelCard:
             )
         return self.settings
 
+    def keeping(self, other: "ModelCard", recorded: Collection[str]) -> "ModelCard":
+        """With the gestures of `other` as they were. One that was `recorded` needs no request."""
+        on_request = tuple(one for one in other.on_request if one not in recorded)
+        return replace(self, thresholds=self.thresholds | other.thresholds, on_request=on_request)
+
     def to_json(self, **extra: object) -> str:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self), **extra}, indent=1)
 
@@ -74,8 +83,8 @@ class ModelCard:
             )
         stored = msgspec.convert(fields, _StoredCard)
         changes = dict(stored.settings)
-        if fields["format"] == 1 and changes["preset"] == "edge":
-            changes |= _FORMAT_1
+        if changes["preset"] == "edge":
+            changes |= _OLDER_FORMATS.get(fields["format"], {})
         settings = PRESETS[changes.pop("preset")].changed(changes)
         values: dict[str, Any] = {**msgspec.structs.asdict(stored), "settings": settings}
         return cls(**values)

@@ -8,7 +8,7 @@ from msgspec import Meta
 from edge_runtime.settings.checked import Checked
 from edge_runtime.settings.flow import FlowSettings
 
-SETTLE_SECONDS = 0.5
+SETTLE_SECONDS, POSE_SETTLE_SECONDS = 0.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Settings(Checked):
     """Change within this share of the picture has its flow solved at twice the size."""
     recency: Annotated[float, Meta(ge=0.0, le=5.0)] = 0.7
     """Motion counts for 1/e as much toward keyframes after 1/`recency` seconds."""
+    hand_tiles: bool = False
+    """Whether appearance keyframes follow the hand, in local contrast, or show the whole crop."""
     context: bool = False
     """Whether the network also gets a timeline and a wide view, as the bundled model does."""
     flow: FlowSettings = field(default_factory=FlowSettings)

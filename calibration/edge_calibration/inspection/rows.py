@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from edge_calibration.inspection.sheet import Row, chart, film, fitted, strip
-from edge_runtime.features import extract_features, mosaics
-from edge_runtime.features.crop import find_crop, motion_inside
-from edge_runtime.features.keyframes import equal_motion_cuts
-from edge_runtime.features.mosaics import as_picture
+from edge_runtime.features import extract_features
+from edge_runtime.features.crop import motion_inside
+from edge_runtime.features.mosaics import as_picture, draw, lay_out
 from edge_runtime.papers.differences import deviations, mid_range
 from edge_runtime.papers.flows import colour_wheel, optical_flow
 from edge_runtime.papers.frames import greys, resized
@@ -43,15 +40,12 @@ def _paper(recording: Recording, settings: PaperSettings) -> Iterator[Row]:
 def _edge(recording: Recording, settings: Settings) -> Iterator[Row]:
     features, seconds = extract_features(recording.frames(), settings)
     window = features.window(0, seconds)
-    amounts = motion_inside(
-        features.motion, window.rows, find_crop(features.motion, window.rows, False)
-    )
-    cuts = equal_motion_cuts(amounts, np.linspace(0, 1, settings.keyframes + 1))
-    pictures, chosen = features.pictures[window.rows], (cuts[1:] + 0.5).astype(int)
+    layout, pictures = lay_out(window, settings), features.pictures
+    amounts, chosen = motion_inside(features.motion, window.rows, layout.crop), layout.keyframes[1:]
     yield "Frames in which something moved, with the keyframes marked", film(pictures, chosen)
     busiest = int(amounts.argmax())
     yield _flows(pictures[max(busiest - 1, 0)], pictures[busiest], settings.flow)
-    for name, mosaic in mosaics(window, settings).items():
+    for name, mosaic in draw(window, settings, layout).items():
         yield f"The {name} mosaic", fitted(as_picture(mosaic))
 
 

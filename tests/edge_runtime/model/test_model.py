@@ -56,7 +56,8 @@ def test_each_presets_card_of_the_first_format_opens_whole():
         assert ModelCard.from_fields(again) == card
         assert stored["settings"].items() <= again["settings"].items()
         assert again | {"format": 1, "settings": stored["settings"]} == stored | {
-            "learnt_clips": []
+            "learnt_clips": [],
+            "on_request": [],
         }
 
 

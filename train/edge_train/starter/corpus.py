@@ -12,7 +12,8 @@ from edge_runtime.features import Window, mosaics, scene
 from edge_runtime.features.activity import activity
 from edge_runtime.features.crop import find_crop
 from edge_runtime.features.frame_features import CELL
-from edge_runtime.features.mosaics import Variation, reframed
+from edge_runtime.features.mosaics import Variation, lay_out
+from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
 from edge_train.edge.rendered import rendered_examples
 from edge_train.starter.stages import Stage
@@ -76,7 +77,7 @@ def _shows_gesture(clip: RenderedClip, window: Window) -> bool:
 def _person(clip: RenderedClip, window: Window, variation: Variation) -> Floats:
     features, rows = window.features, window.rows
     truth, (height, width) = clip.landmarks[features.times[rows[-1]]], features.pictures.shape[1:]
-    crop = reframed(find_crop(features.motion, rows, window.second_mover), variation.reframe)
+    crop = lay_out(window, Settings(), variation).crop
     view = scene.view_around(crop, (height, width))
     in_picture = np.array([[truth.head_x, truth.head_y], [truth.hand_x, truth.hand_y]])
     head, hand = in_scene = (
