@@ -45,7 +45,7 @@ class Rooms:
         first = next(csv.DictReader(BUNDLED_VIDEO.with_suffix(".csv").read_text().splitlines()))
         self.gesture, self.swipe_ends = first["label"], float(first["end"])
         timed = read_recording(BUNDLED_VIDEO, 0, self.swipe_ends + AFTER_SWIPE_SECONDS)
-        film = [np.asarray(cv2.resize(picture, SIZE)) for picture, _ in timed]
+        film = [np.asarray(cv2.resize(picture, SIZE), np.uint8) for picture, _ in timed]
         self.film = list(with_noise(one for one in film for _ in range(2)))  # It has 15 a second.
         self._swipe = mjpeg_parts(self.film)
         self.stills = [mjpeg_parts(with_noise([film[end]] * 7)) for end in (0, -1)]
@@ -98,7 +98,7 @@ def on_mjpeg(rooms: Rooms, url: str, names: Sequence[str], swiping: int) -> list
     rooms.cues, cued = {}, names[:swiping]
     with running({name: f"{url}/{name}" for name in names}, rooms.gesture) as (pid, events):
         time.sleep(REST_SECONDS)
-        before, delays = cpu_seconds(pid), []
+        before, delays = cpu_seconds(pid), list[float]()
         time.sleep(STILL_SECONDS)
         share = (cpu_seconds(pid) - before) / STILL_SECONDS
         for _ in range(SWIPES):
