@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, cast, overlo
 import numpy as np
 
 from edge_runtime.features import Window, extract_features, mosaics
-from edge_runtime.features.activity import Activity, activity
+from edge_runtime.features.activity import Activity
 from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.frames import AnyFrame, Frame, lazily
 from edge_runtime.model.file import BUNDLED_MODEL, Model
@@ -20,7 +20,7 @@ from edge_runtime.recognition.controls.slider import STARTING_POSE, Slider
 from edge_runtime.recognition.event_filter import EventFilter, check_gestures
 from edge_runtime.recognition.reports import CONTROLS, Report
 from edge_runtime.recognition.sliding_window import Moments, SlidingWindow
-from edge_runtime.recognition.spotter import Event, Prediction, Spotter, switched_on
+from edge_runtime.recognition.spotter import CIRCLES, Event, Spotter, switched_on
 from edge_runtime.recognition.states import States
 from edge_runtime.recognition.strokes import HEADINGS, UP, Hand, hand_in, mirrored_shares
 from edge_runtime.sources.live import LiveFrames
@@ -138,7 +138,9 @@ class Recognizer(Generic[Reported]):
 
         A held control ends, and the states turn off.
         """
-        reports = [*self._reports_in(self.sliding_window.flush()), *self.interrupt()]
+        reports = list(self._reports_in(self.sliding_window.flush()))
+        reports += self._holds.release(max([self._now, *(one.time for one in reports)]))
+        reports += self.interrupt()
         self.reset()
         return cast("list[Reported]", reports)
 
@@ -194,30 +196,30 @@ class Recognizer(Generic[Reported]):
                 message = "At %.1f s, %s scores highest, with %.2f against a threshold of %.2f."
                 log.debug(message, seconds, *self.spotter.best())
             if event:
-                yield from self._act_on(event, predictions)
+                yield from self._act_on(event)
 
-    def _act_on(self, event: Event, predictions: list[Prediction]) -> Iterator[Report]:
-        label = self._card.labels.index(event.gesture)
-        moved = max(predictions, key=lambda one: float(one.scores[label])).activity
-        window = self._window_of(moved, event.time)
+    def _act_on(self, event: Event) -> Iterator[Report]:
+        yield from self._holds.release(event.time)
+        if not self.sliding_window.extractor:  # Frames were lost while the event waited.
+            return
+        window = self.sliding_window.extractor.window(event.time)
+        window = window._replace(second_mover=self.spotter.evidence.second_mover)
         slides = event.gesture == STARTING_POSE and "slider" in self.controls
-        posed = slides or self.spotter.is_pose(moved, event.time)
+        posed = slides or self.spotter.posed
         hand = hand_in(window, event.start, HEADINGS.get(event.gesture, UP if posed else None))
         reason = self._filter.rejection_reason(event)
         if not reason:
-            yield _placed(event, hand._replace(stroke=0j) if posed else hand, window)
+            placed = _placed(event, hand._replace(stroke=0j) if posed else hand, window)
+            if event.gesture in CIRCLES and "dial" in self.controls:
+                self._holds.postpone(placed)
+            else:
+                yield placed
         if slides and self._filter.is_awake(event.time):
             self._now = max(self._now, event.time)
             yield from self._holds.start(Slider(window, hand), event.time, self._now)
         elif reason:
             self.held_back = event, reason
             log.debug("%s did not fire, since %s.", event.gesture, reason)
-
-    def _window_of(self, moved: Activity, end: float) -> Window:
-        """The window that follows the mover who made this motion."""
-        assert self.sliding_window.extractor
-        main = self.sliding_window.extractor.window(end)
-        return main._replace(second_mover=activity(main).total != moved.total)
 
     def _new_windows(self) -> list[Window]:
         """A window that ends with each row that has been made since the last call."""

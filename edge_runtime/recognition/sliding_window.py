@@ -95,5 +95,6 @@ class SlidingWindow:
             moved = self._activity(window)
             if moved.total > card.least_motion and self._wanted(moved):
                 outputs = self._network(self._mosaics(window, self._settings))
-                predictions.append(Prediction(outputs[:-1] * outputs[-1], moved, self._whole_from))
+                scores = outputs[:-1] * outputs[-1]
+                predictions.append(Prediction(scores, moved, self._whole_from, window.second_mover))
         return end, predictions

@@ -5,6 +5,7 @@ import math
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +105,12 @@ class CircleFinder:
                 if last < len(run) and _meet(start, run[last::-1], way * turns[last], short_side):
                     return Circles(place, reach, run[::-1], way * turns[-1])
         return None
+
+    def keeps_moving(self, start: float, end: float, now: float) -> bool:
+        """Whether the hand still moves about as much as it did from `start` to `end`."""
+        then = [one.amount for one in self._steps if start <= one.time <= end]
+        lately = [one.amount for one in self._steps if one.time > now - UNBROKEN_SECONDS]
+        return bool(then and lately) and max(lately) > RESTING_SHARE * median(then)
 
     def _latest_run(self, way: int) -> tuple[list[Step], list[float]]:
         """The steps that turn one `way`, newest first, and the most turns that each reaches."""
