@@ -14,7 +14,7 @@ import numpy as np
 
 from edge_runtime.cli.options import open_model, require_extra, source_of
 from edge_runtime.config import Config
-from edge_runtime.features.crop import find_crop
+from edge_runtime.features.crop import bell_curve
 from edge_runtime.frames import as_frame
 from edge_runtime.frames.corrections import Corrections
 from edge_runtime.recognition.diagnosis import rate_problem
@@ -46,7 +46,7 @@ class Doctor:
         return checks | ({"broker": self.broker} if self._config.mqtt else {})
 
     def install(self) -> str:
-        if not getattr(find_crop, "stats").cache_path:  # noqa: B009
+        if not getattr(bell_curve, "stats").cache_path:  # noqa: B009
             raise GestureError(
                 "Kernels are compiled at every start, since no folder is writable. "
                 "Set NUMBA_CACHE_DIR to one that is."

@@ -6,7 +6,7 @@ import numpy as np
 
 from edge_runtime.features.crop import find_crop, motion_inside
 from edge_runtime.features.frame_features import Window
-from edge_runtime.support.arrays import Doubles, Floats, Indices
+from edge_runtime.support.arrays import Doubles, Floats
 from edge_runtime.support.jit import kernel
 
 
@@ -30,13 +30,19 @@ class Activity(NamedTuple):
 def activity(window: Window) -> Activity:
     """The total is 0 for a second mover that is not there."""
     features, rows = window.features, window.rows
-    return Activity(features.times[rows], *_measure(features.motion, rows, window.second_mover))
+    crop = find_crop(features.motion, rows, window.second_mover)
+    progress, total = np.zeros(len(rows)), 0.0
+    if crop.side:
+        total = _accumulate(motion_inside(features.motion, rows, crop), progress) / crop.side**3
+    return Activity(features.times[rows], progress, total)
 
 
 @kernel
-def _measure(motion: Floats, rows: Indices, second_mover: bool) -> tuple[Doubles, float]:
-    crop = find_crop(motion, rows, second_mover)
-    if not crop.side:
-        return np.zeros(len(rows)), 0.0
-    amounts = motion_inside(motion, rows, crop).astype(np.float64).cumsum()
-    return amounts / max(amounts[-1], 1e-9), amounts[-1] / crop.side**3
+def _accumulate(amounts: Floats, shares: Doubles) -> float:
+    """The sum of `amounts`. `shares` takes how much of it is reached at each."""
+    total = 0.0
+    for k in range(len(amounts)):
+        shares[k] = total = total + amounts[k]
+    for k in range(len(amounts)):
+        shares[k] /= max(total, 1e-9)
+    return total

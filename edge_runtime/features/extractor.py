@@ -172,10 +172,13 @@ class _Stages:
         self._scratch = FrameFeatures.blank(1, (0, 0), self.picture_shape)
 
     def pixels(self, frame: AnyFrame) -> Image:
-        """(H, W, C)"""
-        return np.atleast_3d(
+        """(H, W, C). Always read-only, or kernels would be compiled again for a frame that is."""
+        picture = (
             frame if isinstance(frame, np.ndarray) else self._reduced(frame, self.picture_shape)
         )
+        pixels = picture.reshape(len(picture), picture.shape[1], -1)
+        pixels.setflags(write=False)
+        return pixels
 
     def has_changed(self, frame: AnyFrame) -> bool:
         return bool(self._find_change(self.pixels(frame))[0][2])
@@ -190,8 +193,9 @@ class _Stages:
         self._before, self._now = self._now, self._before
         self._shrink(pixels, features.pictures[row], self._now)
         gains, out = self._gate.gains, (features.flows[row], features.motion[row])
+        features.flows[row].fill(0)
         if first or scene_change:
-            features.flows[row] = features.motion[row] = 0
+            features.motion[row] = 0
         elif box[2] * box[3] > self._largest_fine_box:
             self._coarse.store(self._before, self._now, box, gains, *out)
         else:
@@ -208,7 +212,7 @@ class _Flow:
 
     def __init__(self, shape: tuple[int, int], settings: FlowSettings, hook: StageHook) -> None:
         self._solve = hook("flow", FlowSolver(shape, settings).solve)
-        self._flow, self._speeds = np.zeros((*shape, 2), np.float32), np.zeros(shape[1], np.float32)
+        self._flow = np.zeros((*shape, 2), np.float32)
 
     def store(
         self,
@@ -220,4 +224,4 @@ class _Flow:
         cells: Floats,
     ) -> None:
         self._solve(first, second, box, self._flow, gains)
-        store_motion(first, second, box, gains, self._flow, stored, cells, self._speeds)
+        store_motion(first, second, box, gains, self._flow, stored, cells)

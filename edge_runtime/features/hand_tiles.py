@@ -1,12 +1,15 @@
 """The appearance mosaic as close views of the hand, in local contrast, so that fingers show."""
 
+import math
+from functools import cache
+
 import cv2
 import numpy as np
-from numpy import float32
+from numpy import float32, uintp
 
 from edge_runtime.features.crop import Crop
-from edge_runtime.features.tiles import squash
-from edge_runtime.support.arrays import Doubles, Floats, Image, Mosaic
+from edge_runtime.features.tiles import APPEARANCE_CHANNELS, ONE, TWO, squash
+from edge_runtime.support.arrays import Doubles, Floats, Image, Mosaic, as_lines
 from edge_runtime.support.jit import kernel
 
 HANDS_ACROSS, SMALLEST_VIEW, LARGEST_VIEW = 1.8, 0.36, 1.2
@@ -25,7 +28,8 @@ def views_of_hand(
     side = min(max(HANDS_ACROSS * size, SMALLEST_VIEW * short), LARGEST_VIEW * crop.side, short)
     views = np.empty((len(places), 2, 3))
     views[:] = side * reframe
-    views[:, :, 2] += np.clip(places, side / 3, np.subtract(flow_shape[::-1], side / 3))
+    farthest = flow_shape[1] - side / 3, flow_shape[0] - side / 3
+    views[:, :, 2] += np.minimum(np.maximum(places, side / 3), farthest)
     return views
 
 
@@ -45,20 +49,34 @@ def draw_hand_tiles(shots: list[Image], views: Doubles, out: Mosaic) -> None:
     # The tiles are filtered in one call, as a column.
     column = sharp.reshape(-1, 2 * side)
     grey = cv2.resize(column, (side, count * side), interpolation=cv2.INTER_AREA).astype(np.float32)
-    deviation = CONTRAST_SHARE * side
-    size = (2 * round(1.5 * deviation) + 1,) * 2
-    detail = grey - np.asarray(cv2.GaussianBlur(grey, size, deviation), np.float32)
-    power = np.asarray(cv2.GaussianBlur(detail * detail, size, deviation), np.float32)
-    _pack(grey, detail, power, others.reshape(2, -1, side), out)
+    detail = grey - _blurred(grey)
+    power = _blurred(detail * detail)
+    before, distant = others.reshape(2, -1, side)
+    change = cv2.norm(grey, distant.astype(np.float32), cv2.NORM_L1) / grey.size
+    _pack(grey, detail, power, before, distant, float32(0.7 / (change + 4)), as_lines(out))
 
 
 def _in_pixels(views: Doubles, side: int) -> Doubles:
     """The same maps, from a tile's pixels to the picture's, which has twice the flow's."""
-    first = 0.5 / side - 0.5
-    to_tile = np.array([[1 / side, 0, first], [0, 1 / side, first], [0, 0, 1]])
-    maps: Doubles = 2 * views @ to_tile
+    maps: Doubles = views @ _to_tile(side)
     maps[:, :, 2] -= 0.5
     return maps
+
+
+@cache
+def _to_tile(side: int) -> Doubles:
+    first = 0.5 / side - 0.5
+    return np.array([[2 / side, 0, 2 * first], [0, 2 / side, 2 * first], [0, 0, 2]], np.float64)
+
+
+def _blurred(tiles: Floats) -> Floats:
+    taps = _gaussian(CONTRAST_SHARE * tiles.shape[1])
+    return np.asarray(cv2.sepFilter2D(tiles, -1, taps, taps))
+
+
+@cache
+def _gaussian(deviation: float) -> Floats:
+    return np.asarray(cv2.getGaussianKernel(2 * round(1.5 * deviation) + 1, deviation, cv2.CV_32F))
 
 
 def _cut(picture: Image, view: Doubles, out: Image) -> None:
@@ -66,15 +84,20 @@ def _cut(picture: Image, view: Doubles, out: Image) -> None:
 
 
 @kernel
-def _pack(grey: Floats, detail: Floats, power: Floats, others: Image, out: Mosaic) -> None:
-    side, changed = len(out), float32(0)
+def _pack(
+    grey: Floats,
+    detail: Floats,
+    power: Floats,
+    before: Image,
+    distant: Image,
+    scale: float32,
+    lines: Mosaic,
+) -> None:
+    side = len(lines)
     for y in range(len(grey)):
-        for x in range(side):
-            changed += abs(grey[y, x] - float32(others[1, y, x]))
-    scale = float32(0.7) / (changed / float32(grey.size) + float32(4))
-    for y in range(len(grey)):
-        line = out[y % side, y // side * side :]
-        for x in range(side):
-            line[x, 0] = squash(detail[y, x] / (np.sqrt(abs(power[y, x])) + float32(NOISE_LEVELS)))
-            line[x, 1] = squash(scale * (grey[y, x] - float32(others[0, y, x])))
-            line[x, 2] = squash(scale * (grey[y, x] - float32(others[1, y, x])))
+        line, first = lines[y % side], uintp(y // side * side)
+        for x in range(uintp(side)):
+            at = uintp(APPEARANCE_CHANNELS) * (first + x)
+            line[at] = squash(detail[y, x] / (math.sqrt(abs(power[y, x])) + float32(NOISE_LEVELS)))
+            line[at + ONE] = squash(scale * (grey[y, x] - float32(before[y, x])))
+            line[at + TWO] = squash(scale * (grey[y, x] - float32(distant[y, x])))

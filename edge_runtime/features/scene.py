@@ -3,6 +3,8 @@
 The mosaics cannot show where the hand is on the body, or how large its motion is against it.
 """
 
+import math
+
 import cv2
 import numpy as np
 from numpy import float32
@@ -10,7 +12,7 @@ from numpy import float32
 from edge_runtime.features.crop import Crop
 from edge_runtime.features.frame_features import CELL, FrameFeatures
 from edge_runtime.features.tiles import squash
-from edge_runtime.support.arrays import Doubles, Floats, Indices, Mosaic
+from edge_runtime.support.arrays import Doubles, Floats, Indices, Mosaic, as_lines
 from edge_runtime.support.jit import kernel
 
 SIDE = 64
@@ -49,32 +51,36 @@ def draw_scene(
     detail = grey - cv2.boxFilter(grey, cv2.CV_32F, box)
     to_cells = (view + np.array([0, 0, 0.5 - CELL])) / (2 * CELL)
     moved = cv2.warpAffine(_motion_maps(motion, rows, ages), to_cells, (SIDE, SIDE), flags=flags)
-    _pack(detail, np.asarray(cv2.blur(detail * detail, box)), np.asarray(moved), out)
+    power = np.asarray(cv2.blur(detail * detail, box), np.float32)
+    _pack(detail, power, as_lines(np.asarray(moved)), as_lines(out))
+
+
+def _motion_maps(motion: Floats, rows: Indices, ages: Doubles) -> Floats:
+    """(H, W, 3): the root of all motion and of the latest, against the busiest cell's, and 1."""
+    maps, cells = np.empty((*motion.shape[1:], 3), np.float32), as_lines(motion)
+    _fill_maps(cells, rows, ages, np.zeros((2, cells.shape[1]), np.float32), maps.reshape(-1, 3))
+    return maps
 
 
 @kernel
-def _motion_maps(motion: Floats, rows: Indices, ages: Doubles) -> Floats:
-    """(H, W, 3): the root of all motion and of the latest, against the busiest cell's, and 1."""
-    cells = motion.reshape(len(motion), -1)
-    sums = np.zeros((2, cells.shape[1]), np.float32)
+def _fill_maps(cells: Floats, rows: Indices, ages: Doubles, sums: Floats, maps: Floats) -> None:
     for k in range(1, len(rows)):
-        moved, total = cells[rows[k]], sums[int(ages[k] < LATEST_SECONDS)]
+        moved, total = cells[rows[k]], sums[1 if ages[k] < LATEST_SECONDS else 0]
         for i in range(len(moved)):
             total[i] += moved[i]
-    maps, peak = np.ones((cells.shape[1], 3), np.float32), float32(1e-6)
+    peak = float32(1e-6)
     for i in range(len(maps)):
         peak = max(peak, sums[0, i] + sums[1, i])
     for i in range(len(maps)):
-        maps[i, 0] = np.sqrt((sums[0, i] + sums[1, i]) / peak)
-        maps[i, 1] = np.sqrt(sums[1, i] / peak)
-    return maps.reshape(motion.shape[1], motion.shape[2], 3)
+        maps[i, 0] = math.sqrt((sums[0, i] + sums[1, i]) / peak)
+        maps[i, 1], maps[i, 2] = math.sqrt(sums[1, i] / peak), 1
 
 
 @kernel
 def _pack(detail: Floats, power: Floats, moved: Floats, out: Mosaic) -> None:
     for y in range(SIDE):
         for x in range(SIDE):
-            contrast = detail[y, x] / (np.sqrt(abs(power[y, x])) + float32(NOISE_LEVELS))
-            out[y, x, 0] = squash(contrast * moved[y, x, 2])
-            out[y, x, 1] = np.int32(100 * moved[y, x, 0])
-            out[y, x, 2] = np.int32(100 * moved[y, x, 1])
+            contrast = detail[y, x] / (math.sqrt(abs(power[y, x])) + float32(NOISE_LEVELS))
+            out[y, 3 * x] = squash(contrast * moved[y, 3 * x + 2])
+            out[y, 3 * x + 1] = np.int32(100 * moved[y, 3 * x])
+            out[y, 3 * x + 2] = np.int32(100 * moved[y, 3 * x + 1])

@@ -1,11 +1,13 @@
 """Kernels that draw the `edge` preset's mosaics, one square tile for each span of a window."""
 
+import math
+
 import numpy as np
 from numpy import float32, int32, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.features.frame_features import FLOW_UNIT
-from edge_runtime.support.arrays import Doubles, Floats, Image, Indices, Mosaic
+from edge_runtime.support.arrays import Doubles, Floats, Image, Indices, Mosaic, as_lines
 from edge_runtime.support.jit import kernel
 
 APPEARANCE_CHANNELS, MOTION_CHANNELS = 3, 4
@@ -13,9 +15,10 @@ ONE, TWO = uintp(1), uintp(2)
 
 Points = tuple[NDArray[np.uint32], Floats, Floats, Floats]
 """For each pixel of a tile: an index into a picture, fractions right and down, and 1 if inside."""
+Reach = tuple[int, int]
+"""The range of a flat picture that a tile's points read."""
 
 
-@kernel
 def draw_appearance(
     pictures: Image, rows: Indices, cuts: Doubles, placement: Doubles, out: Mosaic
 ) -> None:
@@ -23,32 +26,35 @@ def draw_appearance(
 
     `placement` (2, 3) takes a tile, from -0.5 to 0.5, to flow pixels. Contrast is normalised.
     """
-    side = len(out)
-    points = _points(2 * placement, side, pictures.shape[1], pictures.shape[2])
+    side, (height, width) = len(out), pictures.shape[1:]
+    points, _ = _points(2 * placement, side, height, width)
     shots = np.empty((len(cuts), side * side), np.float32)
-    mean = np.zeros(side * side, np.float32)
-    for k in range(len(cuts)):
-        shot = shots[k]
-        _sample(pictures[rows[int(cuts[k] + 0.5)]].ravel(), pictures.shape[2], points, shot)
-        _centre(shot, points[3])
-        for i in range(len(mean)):
-            mean[i] += shot[i] * float32(1 / len(cuts))
-    power = float32(0)
-    for value in shots.ravel():
-        power += value * value
-    scale = float32(36) / (np.sqrt(power / float32(shots.size)) + float32(4))
-    for k in range(1, len(cuts)):
-        for y in range(side):
-            line = out[y].reshape(-1)[APPEARANCE_CHANNELS * side * (k - 1) :]
-            now, before, usual = shots[k, y * side :], shots[k - 1, y * side :], mean[y * side :]
-            for x in range(uintp(side)):
-                at = uintp(APPEARANCE_CHANNELS) * x
-                line[at] = int32(min(max(scale * now[x], float32(-127)), float32(127)))
-                line[at + ONE] = squash(scale * (now[x] - before[x]) * float32(1 / 32))
-                line[at + TWO] = squash(scale * (now[x] - usual[x]) * float32(1 / 32))
+    for row, shot in zip(rows[(cuts + 0.5).astype(np.intp)], shots, strict=True):
+        _sample(pictures[row].ravel(), width, points, shot)
+    _draw_shots(shots, points[3], np.zeros(side * side, np.float32), as_lines(out))
 
 
 @kernel
+def _draw_shots(shots: Floats, inside: Floats, mean: Floats, lines: Mosaic) -> None:
+    side, power = len(lines), float32(0)
+    for k in range(len(shots)):
+        _centre(shots[k], inside)
+        for i in range(len(mean)):
+            mean[i] += shots[k, i] * float32(1 / len(shots))
+            power += shots[k, i] * shots[k, i]
+    scale = float32(36) / (math.sqrt(power / float32(shots.size)) + float32(4))
+    for k in range(1, len(shots)):
+        now, before = shots[k], shots[k - 1]
+        for y in range(side):
+            line = lines[y]
+            for x in range(uintp(side)):
+                j = uintp(y * side) + x
+                at = uintp(APPEARANCE_CHANNELS) * (uintp(side * (k - 1)) + x)
+                line[at] = int32(min(max(scale * now[j], float32(-127)), float32(127)))
+                line[at + ONE] = squash(scale * (now[j] - before[j]) * float32(1 / 32))
+                line[at + TWO] = squash(scale * (now[j] - mean[j]) * float32(1 / 32))
+
+
 def draw_motion(
     flows: NDArray[np.int16],
     rows: Indices,
@@ -63,28 +69,44 @@ def draw_motion(
     Flow is measured against the tile, so a gesture looks the same from near and far.
     """
     side, (height, width) = len(out), flows.shape[1:3]
-    points = _points(placement, side, height, width)
-    top, bottom = points[0].min() // width, points[0].max() // width + 2
-    sums = np.empty((3, height * width), np.float32)
-    tile = np.empty((3, side * side), np.float32)
-    (a, b), (c, d) = placement[0, :2], placement[1, :2]
+    points, reach = _points(placement, side, height, width)
+    (a, b, _), (c, d, _) = placement.tolist()
     gain = 12 / FLOW_UNIT / (a * d - b * c)
-    uu, uv, vu, vv = float32(gain * d), float32(-gain * b), float32(-gain * c), float32(gain * a)
-    path = float32(gain * np.sqrt(a * d - b * c))
+    gains = gain * d, -gain * b, -gain * c, gain * a, gain * math.sqrt(a * d - b * c)
+    sums, tile = np.empty((3, height * width), np.float32), np.empty((3, side * side), np.float32)
+    space = width, points, reach, np.array(gains, np.float32)
+    _draw_spans(as_lines(flows), rows, cuts, timings, *space, sums, tile, as_lines(out))
+
+
+@kernel
+def _draw_spans(
+    flows: NDArray[np.int16],
+    rows: Indices,
+    cuts: Doubles,
+    timings: Doubles,
+    width: int,
+    points: Points,
+    reach: Reach,
+    gains: Floats,
+    sums: Floats,
+    tile: Floats,
+    lines: Mosaic,
+) -> None:
+    """`gains` has the matrix that takes flow to the tile's axes, and then the path's scale."""
+    side, u, v, length = len(lines), tile[0], tile[1], tile[2]
+    uu, uv, vu, vv, path = gains[0], gains[1], gains[2], gains[3], gains[4]
     for k in range(len(cuts) - 1):
-        _sum_span(flows, rows, cuts[k], cuts[k + 1], top * width, bottom * width, sums)
+        _sum_span(flows, rows, cuts[k], cuts[k + 1], uintp(reach[0]), uintp(reach[1]), sums)
         for plane in range(3):
             _sample(sums[plane], width, points, tile[plane])
         for y in range(side):
-            timing = squash(float32(4 * timings[k, 1] if y % 2 else timings[k, 0]))
-            line = out[y].reshape(-1)[MOTION_CHANNELS * side * k :]
-            u, v, length = tile[0, y * side :], tile[1, y * side :], tile[2, y * side :]
+            line, timing = lines[y], squash(float32(4 * timings[k, 1] if y % 2 else timings[k, 0]))
             for x in range(uintp(side)):
-                i = uintp(MOTION_CHANNELS) * x
-                line[i] = squash(uu * u[x] + uv * v[x])
-                line[i + ONE] = squash(vu * u[x] + vv * v[x])
-                line[i + TWO] = squash(path * length[x])
-                line[i + uintp(3)] = timing
+                i, at = uintp(y * side) + x, uintp(MOTION_CHANNELS) * (uintp(side * k) + x)
+                line[at] = squash(uu * u[i] + uv * v[i])
+                line[at + ONE] = squash(vu * u[i] + vv * v[i])
+                line[at + TWO] = squash(path * length[i])
+                line[at + uintp(3)] = timing
 
 
 @kernel
@@ -93,28 +115,33 @@ def _sum_span(
     rows: Indices,
     start: float,
     end: float,
-    first: int,
-    last: int,
+    first: uintp,
+    last: uintp,
     sums: Floats,
 ) -> None:
     """Sum flow and its length between two cuts, for the pixels from `first` to `last`."""
-    right, down, length = sums[0, first:last], sums[1, first:last], sums[2, first:last]
-    right[:] = down[:] = length[:] = 0
+    right, down, length = sums[0], sums[1], sums[2]
+    for i in range(first, last):
+        right[i] = down[i] = length[i] = 0
     for k in range(int(start) + 1, min(int(end) + 2, len(rows))):
-        share = float32(min(end, k) - max(start, k - 1))
-        flow = flows[rows[k]].ravel()[2 * first :]
-        for i in range(uintp(len(right))):
+        share, flow = float32(min(end, k) - max(start, k - 1)), flows[rows[k]]
+        for i in range(first, last):
             u, v = share * float32(flow[TWO * i]), share * float32(flow[TWO * i + ONE])
             right[i] += u
             down[i] += v
-            length[i] += np.sqrt(u * u + v * v)
+            length[i] += math.sqrt(u * u + v * v)
+
+
+def _points(placement: Doubles, side: int, height: int, width: int) -> tuple[Points, Reach]:
+    planes = np.empty((3, side * side), np.float32)
+    points = np.empty(side * side, np.uint32), planes[0], planes[1], planes[2]
+    return points, _place_points(placement, side, height, width, points)
 
 
 @kernel
-def _points(placement: Doubles, side: int, height: int, width: int) -> Points:
-    index = np.empty(side * side, np.uint32)
-    planes = np.empty((3, side * side), np.float32)
-    right, down, inside = planes[0], planes[1], planes[2]
+def _place_points(placement: Doubles, side: int, height: int, width: int, points: Points) -> Reach:
+    index, right, down, inside = points
+    top, bottom = int32(height), int32(0)
     step_x, step_y = float32(placement[0, 0] / side), float32(placement[1, 0] / side)
     for y in range(side):
         across, along = 0.5 / side - 0.5, (y + 0.5) / side - 0.5
@@ -125,10 +152,10 @@ def _points(placement: Doubles, side: int, height: int, width: int) -> Points:
             held_x = min(max(at_x, float32(0)), float32(width - 1.001))
             held_y = min(max(at_y, float32(0)), float32(height - 1.001))
             column, row, i = int32(held_x), int32(held_y), uintp(y * side) + x
-            index[i] = row * width + column
+            index[i], top, bottom = row * width + column, min(top, row), max(bottom, row)
             right[i], down[i] = held_x - float32(column), held_y - float32(row)
             inside[i] = max(float32(1) - abs(at_x - held_x) - abs(at_y - held_y), float32(0))
-    return index, right, down, inside
+    return int(top * width), int((bottom + 2) * width)
 
 
 @kernel

@@ -14,7 +14,7 @@ from edge_runtime.features.frame_features import CELL, FLOW_UNIT
 from edge_runtime.features.keyframes import LONGEST_STEP_SECONDS
 from edge_runtime.features.tiles import squash
 from edge_runtime.support.arrays import Doubles, Floats, Indices, Mosaic
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.jit import kernel, scratch
 
 STEPS = 28
 CHANNELS = (
@@ -31,7 +31,6 @@ _SAMPLED = (1, 3, 0, 2)
 """Flow is read at one pixel in each row of a cell, in these columns."""
 
 
-@kernel
 def draw_timeline(
     flows: NDArray[np.int16],
     motion: Floats,
@@ -42,10 +41,25 @@ def draw_timeline(
     out: Mosaic,
 ) -> None:
     """Fill `out`, (1, STEPS, channels), from the oldest step to the newest."""
-    height, width = motion.shape[1:]
-    across = bell_curve(width, crop.x / CELL - 0.5, 0.55 * crop.side / CELL)
-    down = bell_curve(height, crop.y / CELL - 0.5, 0.55 * crop.side / CELL)
-    steps, moments = np.zeros((STEPS, _MOMENTS)), np.empty(_MOMENTS)
+    steps, moments = np.zeros((STEPS, _MOMENTS)), np.zeros(_MOMENTS)
+    _draw(flows, motion, rows, ages, crop, step_seconds, steps, moments, out[0])
+
+
+@kernel
+def _draw(
+    flows: NDArray[np.int16],
+    motion: Floats,
+    rows: Indices,
+    ages: Doubles,
+    crop: Crop,
+    step_seconds: float,
+    steps: Doubles,
+    moments: Doubles,
+    out: Mosaic,
+) -> None:
+    height, width = motion.shape[1], motion.shape[2]
+    across = bell_curve(scratch(width), crop.x / CELL - 0.5, 0.55 * crop.side / CELL)
+    down = bell_curve(scratch(height), crop.y / CELL - 0.5, 0.55 * crop.side / CELL)
     for k in range(1, len(rows)):
         seconds = max(min(ages[k - 1] - ages[k], LONGEST_STEP_SECONDS), 1e-3)
         _measure(flows[rows[k]], motion[rows[k]], across, down, crop, seconds, moments)
@@ -55,7 +69,7 @@ def draw_timeline(
             for i in range(_MOMENTS):
                 steps[STEPS - 1 - step, i] += share * moments[i]
     for step in range(STEPS):
-        _describe(steps[step], crop.side / (CELL * min(height, width)), out[0, step])
+        _describe(steps[step], crop.side / (CELL * min(height, width)), out[step])
 
 
 @kernel
@@ -69,8 +83,9 @@ def _measure(
     sums: Doubles,
 ) -> None:
     """One frame's moments of place and velocity. The fastest cells, the hand's, count most."""
-    sums[:] = 0
-    per_side = 1 / (crop.side * seconds)
+    for i in range(_MOMENTS):
+        sums[i] = 0
+    per_side, area = 1 / (crop.side * seconds), crop.side * crop.side
     for row in range(len(cells)):
         y, top = (CELL * (row + 0.5) - crop.y) / crop.side, CELL * row
         for column in range(cells.shape[1]):
@@ -89,8 +104,8 @@ def _measure(
             )  # fmt: skip
             for i in range(len(terms)):
                 sums[i] += weight * terms[i]
-            sums[10] += near * moved / crop.side**2
-            sums[11] += (1 - near) * moved / crop.side**2
+            sums[10] += near * moved / area
+            sums[11] += (1 - near) * moved / area
 
 
 @kernel

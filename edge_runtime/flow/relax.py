@@ -6,7 +6,8 @@
 S is the fractional operator D*D, summed over both axes.
 """
 
-import numpy as np
+import math
+
 from numpy import float32, uintp
 
 from edge_runtime.flow.planes import ONE, TWO, Grid, extent, mirror_margin
@@ -39,7 +40,7 @@ def linearise(
     start, stop = extent(grid)
     for i in range(start, stop):
         x, y = ix[i], iy[i]
-        scale = float32(1) / np.sqrt(float32(stiffness) + x * x + y * y)
+        scale = float32(1) / math.sqrt(float32(stiffness) + x * x + y * y)
         it[i] = scale * (warped[i] - first[i] - x * u[i] - y * v[i])
         ix[i], iy[i] = scale * x, scale * y
 

@@ -28,7 +28,8 @@ class FlowSolver:
         self._state = (
             self._even,
             np.zeros((settings.levels, 2, size), np.float32),
-            np.zeros((8, size), np.float32),
+            np.zeros((2, 2, size), np.float32),
+            np.zeros((4, size), np.float32),
             np.zeros(size, np.uint32),
             taps,
             stencil.chebyshev_schedule(settings.iterations),
@@ -83,7 +84,8 @@ def _solve(
     out: Floats,
     even: Floats,
     pyramid: Floats,
-    work: Floats,
+    flows: Floats,
+    terms: Floats,
     index: NDArray[np.uint32],
     taps: tuple[np.float32, ...],
     schedule: Floats,
@@ -92,7 +94,7 @@ def _solve(
 ) -> None:
     top, left, height, width = box
     warps, coarse_warps, median_reach = passes
-    flow, other, terms, warped = work[0:2], work[2:4], work[4:7], work[7]
+    flow, other, warped = flows[0], flows[1], terms[3]
     margin = max(2, len(taps) - 1)
     coarsest = len(pyramid) - 1
     while coarsest and min(height, width) >> coarsest < max(margin, _SMALLEST_LEVEL_PIXELS):

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from edge_runtime.features.crop import bell_curve
 from edge_runtime.features.frame_features import FLOW_UNIT
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.arrays import Doubles
+from edge_runtime.support.jit import kernel, scratch
 
 Vectors = NDArray[np.complex128]
 
@@ -28,24 +29,40 @@ class LocalFlow(NamedTuple):
     """The sum of the pixels' speeds, which tells a hand from a few noisy pixels."""
 
 
-@kernel
 def local_flow(flow: NDArray[np.int16], place: complex, reach: float) -> LocalFlow:
     """The flow under a bell curve at `place`, whose deviation is `reach`."""
-    height, width = flow.shape[:2]
-    across, down = bell_curve(width, place.real, reach), bell_curve(height, place.imag, reach)
-    step = mean = centre = 0j
-    area = amount = energy = speeds = 0.0
+    sums = np.zeros((3, 3))
+    speeds = _sum_moments(flow, place.real, place.imag, float(reach), sums)
+    (area, mean), (amount, centre), (energy, step) = (
+        (weight, complex(x, y)) for weight, x, y in sums.tolist()
+    )
+    if amount < 0.01:
+        return LocalFlow(0j, 0j, place, 0.0, 0.0)
+    return LocalFlow(step / energy, mean / area, centre / amount, abs(step) / speeds, amount)
+
+
+@kernel
+def _sum_moments(
+    flow: NDArray[np.int16], column: float, row: float, reach: float, sums: Doubles
+) -> float:
+    """Add up the mean, the centre and the step, each after its weight. Gives the step's speeds."""
+    height, width = flow.shape[0], flow.shape[1]
+    across = bell_curve(scratch(width), column, reach)
+    down, speeds = bell_curve(scratch(height), row, reach), 0.0
     for y in range(height):
         for x in range(width if down[y] > 0.02 else 0):
             if (flow[y, x, 0] or flow[y, x, 1]) and across[x] > 0.02:
                 u, v = flow[y, x, 0] / FLOW_UNIT, flow[y, x, 1] / FLOW_UNIT
-                speed = math.sqrt(u * u + v * v)
-                near = across[x] * down[y]
-                area, mean, moved = area + near, mean + near * complex(u, v), near * speed
-                amount, centre = amount + moved, centre + moved * complex(x, y)
-                energy, step = energy + moved * speed, step + moved * speed * complex(u, v)
-                speeds += moved * speed * speed
-    if amount < 0.01:
-        return LocalFlow(0j, 0j, place, 0.0, 0.0)
-    coherence = abs(step) / speeds
-    return LocalFlow(step / energy, mean / area, centre / amount, coherence, amount)
+                near, speed = float(across[x] * down[y]), math.sqrt(u * u + v * v)
+                _add(sums, 0, near, u, v)
+                _add(sums, 1, near * speed, float(x), float(y))
+                _add(sums, 2, near * speed * speed, u, v)
+                speeds += near * speed * speed * speed
+    return speeds
+
+
+@kernel
+def _add(sums: Doubles, k: int, weight: float, x: float, y: float) -> None:
+    sums[k, 0] += weight
+    sums[k, 1] += weight * x
+    sums[k, 2] += weight * y

@@ -173,7 +173,7 @@ class Recognizer(Generic[Reported]):
         """Load or compile every kernel now, so that the first gesture does not wait for them."""
         frames = np.zeros((4, 48, 64, 3), np.uint8)
         for number, frame in enumerate(frames):
-            frame[16:32, 8 * number : 8 * number + 16] = 255
+            frame[20:24, 2 * number : 2 * number + 4] = 255
         settings = self.model.card.require_live()
         features, seconds = extract_features(zip(frames, (0, 0.5, 1, 1.5), strict=True), settings)
         window = features.window(0, seconds)

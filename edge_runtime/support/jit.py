@@ -7,7 +7,10 @@ from typing import Any, TypeVar, cast
 from numba.core.registry import CPUDispatcher
 
 from edge_runtime.support.compiling.cache import KernelCache
+from edge_runtime.support.compiling.intrinsics import prefetch, scratch
 from edge_runtime.support.compiling.pipeline import CalleeCompiler, EntryCompiler
+
+__all__ = ["kernel", "prefetch", "scratch"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +23,7 @@ _OPTIONS = {
     "fastmath": FAST_MATH,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
+    "_nrt": False,
 }
 
 
@@ -30,7 +34,7 @@ def kernel(function: Function) -> Function:
     why kernels loop from zero over slices, or use unsigned indices.
 
     Each numpy function or array method in a kernel is compiled too, and lengthens a first start.
-    That is why Python reshapes and allocates what it can, and kernels keep to plain loops.
+    So kernels keep to plain loops, and cannot allocate: Python does that, or `scratch` for a row.
     """
     return cast(Function, _Kernel(function))
 

@@ -18,7 +18,7 @@ NEON = r"\b(?:f?(?:add|sub|mul|mla|mls|min|max)|uaddl|umlal)\w*\s+v\d+\.(?:4s|8h
 HOT = (
     *(relax.sweep, relax.linearise, relax.differentiate),
     *(planes.load, planes.halve, planes.double_flow, planes.follow, planes.median_filter),
-    *(shrink._blend, shrink._pool, motion._store, tiles._sum_span, tiles._points),
+    *(shrink._blend, shrink._pool, motion._store, tiles._sum_span, tiles._place_points),
 )
 
 frames = np.zeros((4, 48, 64, 3), np.uint8)

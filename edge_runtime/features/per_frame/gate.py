@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from edge_runtime.features.frame_features import CELL
 from edge_runtime.features.per_frame.gains import binned_median, exposure_gain, find_bands
 from edge_runtime.features.per_frame.shrink import grey_sum
-from edge_runtime.support.arrays import Box, Floats, Image
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.arrays import Box, Floats, Image, as_lines
+from edge_runtime.support.jit import kernel, prefetch
 
 # A cell has changed when its mean grey level has moved by NOISE_MULTIPLE times the median cell's
 # change, which for Gaussian noise is about five standard deviations, held within these limits.
@@ -37,8 +37,8 @@ class Gate:
         """How much brighter the light makes each row than in the frame let through before."""
         self._strips = np.zeros((2, height, width), np.float32)
         self._planes = np.zeros((3, height // CELL, width), np.float32)
-        counts = np.zeros(512, np.int32)
-        self._state = self._strips, self._planes, counts, removes_bands, self.gains
+        flat, counts = as_lines(self._planes), np.zeros(512, np.int32)
+        self._state = self._strips, self._planes, flat, counts, removes_bands, self.gains
 
     def find_change(self, frame: Image) -> tuple[Box, bool]:
         """The box that changed, and whether the whole scene changed.
@@ -46,7 +46,7 @@ class Gate:
         The box is in flow pixels, and its height is 0 if nothing changed.
         """
         rows, columns = map(_centres, frame.shape, self._flow_shape)
-        return _find_change(frame, rows, columns, *self._state)
+        return _find_change(as_lines(frame), frame.shape[2], rows, columns, *self._state)
 
     def let_through(self) -> None:
         """Compare later frames with the one that was just given."""
@@ -60,23 +60,29 @@ def _centres(size: int, count: int) -> NDArray[np.uintp]:
 
 @kernel
 def _find_change(
-    frame: Image,
+    lines: Image,
+    channels: int,
     rows: NDArray[np.uintp],
     columns: NDArray[np.uintp],
     strips: Floats,
     planes: Floats,
+    flat: Floats,
     counts: NDArray[np.int32],
     removes_bands: bool,
     gains: Floats,
 ) -> tuple[Box, bool]:
-    cells, reference, changes = planes[0], planes[1], planes[2]
-    _average(frame, rows, columns, strips[0], cells)
-    gain = exposure_gain(cells.ravel(), reference.ravel(), changes.ravel(), counts)
-    gains[:] = gain
-    threshold = _compare(cells, reference, strips[1], gains, changes, counts)
-    suspect = changes.max() > threshold or threshold == MOST_CHANGE
+    """`planes` has this frame's cells, the reference's, and their changes. `flat` is a view."""
+    cells, changes = planes[0], planes[2]
+    _average(lines, channels, rows, columns, strips[0], cells)
+    gain = exposure_gain(flat[0], flat[1], flat[2], counts)
+    for y in range(len(gains)):
+        gains[y] = gain
+    threshold, largest = _compare(planes, flat[2], strips[1], gains, counts)
+    suspect = largest > threshold or threshold == MOST_CHANGE
     if removes_bands and suspect and find_bands(strips[0], strips[1], gain, gains):
-        threshold = _compare(cells, reference, strips[1], gains, changes, counts)
+        threshold, largest = _compare(planes, flat[2], strips[1], gains, counts)
+    if largest <= threshold:
+        return (0, 0, 0, 0), False
 
     height, width = cells.shape
     top, left, bottom, right, changed = height, width, 0, 0, 0
@@ -86,55 +92,52 @@ def _find_change(
                 changed += 1
                 top, left = min(top, y), min(left, x)
                 bottom, right = max(bottom, y + 1), max(right, x + 1)
-    if not bottom:
-        return (0, 0, 0, 0), False
-
     (top, tall), (left, wide) = _widen(top, bottom, height), _widen(left, right, width)
     box = top * CELL, left * CELL, tall * CELL, wide * CELL
-    return box, changed > SCENE_CHANGE_SHARE * cells.size
+    return box, changed > SCENE_CHANGE_SHARE * height * width
 
 
 @kernel
 def _average(
-    frame: Image, rows: NDArray[np.uintp], columns: NDArray[np.uintp], strips: Floats, cells: Floats
+    lines: Image,
+    channels: int,
+    rows: NDArray[np.uintp],
+    columns: NDArray[np.uintp],
+    strips: Floats,
+    cells: Floats,
 ) -> None:
     """The mean grey level of each strip and of each cell."""
-    lines = frame.reshape(len(frame), -1)
-    channels, step = uintp(frame.shape[2]), uintp(frame.shape[2] > 1)
-    cells[:] = 0
     for y in range(len(rows)):
-        line, means, sums = lines[rows[y]], strips[y], cells[y // CELL]
+        line, sums, kept = lines[rows[y]], cells[y // CELL], float32(y % CELL > 0)
+        coming = lines[rows[min(y + 2, len(rows) - 1)]]
         for cell in range(len(sums)):
             total = 0
             for k in range(CELL):
-                total += grey_sum(line, channels * columns[uintp(cell * CELL + k)], step)
-            means[cell] = float32(total) / float32(4 * CELL)
-            sums[cell] += float32(total) / float32(4 * CELL * CELL)
+                blue = uintp(channels) * columns[uintp(cell * CELL + k)]
+                prefetch(coming, blue)
+                total += grey_sum(line, blue, channels)
+            strips[y, cell] = mean = float32(total) * float32(1 / (4 * CELL))
+            sums[cell] = kept * sums[cell] + mean * float32(1 / CELL)
 
 
 @kernel
 def _compare(
-    cells: Floats,
-    reference: Floats,
-    strips: Floats,
-    gains: Floats,
-    changes: Floats,
-    counts: NDArray[np.int32],
-) -> float:
-    """Fill `changes` with what the light does not explain, and return the level of noise in it."""
-    for y in range(len(cells)):
-        now, before, change = cells[y], reference[y], changes[y]
-        change[:] = 0
-        for row in range(CELL * y, CELL * y + CELL):
-            share, means = gains[row] / float32(CELL), strips[row]
-            for x in range(len(change)):
-                change[x] += share * means[x]
-        for x in range(len(change)):
+    planes: Floats, changes: Floats, strips: Floats, gains: Floats, counts: NDArray[np.int32]
+) -> tuple[float, float]:
+    """Fill `changes` with what the light does not explain. Gives its noise level and its peak."""
+    height, width = planes.shape[1], planes.shape[2]
+    largest = float32(0)
+    for y in range(height):
+        for x in range(width):
+            expected = float32(0)
+            for row in range(CELL * y, CELL * y + CELL):
+                expected += gains[row] / float32(CELL) * strips[row, x]
             # A blown-out cell stays white whatever the exposure does.
-            blown = min(now[x], before[x]) > 235
-            change[x] = 0 if blown else abs(now[x] - min(change[x], float32(255)))
-    noise = binned_median(changes.ravel(), 32.0, counts)
-    return min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE)
+            blown = min(planes[0, y, x], planes[1, y, x]) > 235
+            change = float32(0) if blown else abs(planes[0, y, x] - min(expected, float32(255)))
+            changes[y * width + x], largest = change, max(largest, change)
+    noise = binned_median(changes, len(changes), 32.0, counts)
+    return min(max(NOISE_MULTIPLE * noise, LEAST_CHANGE), MOST_CHANGE), float(largest)
 
 
 @kernel

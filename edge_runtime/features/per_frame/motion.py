@@ -1,12 +1,14 @@
 """Solved flow to a row of features: kept only where the picture changed, and summed into cells."""
 
+import math
+
 import numpy as np
 from numpy import float32, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.features.frame_features import CELL, FLOW_UNIT
 from edge_runtime.support.arrays import Box, Floats, Image, as_lines
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.jit import kernel, scratch
 
 NOISE_LEVELS, CLEAR_LEVELS = 1.5, 7.5
 """Flow counts for nothing where grey levels changed by the first, and in full from the second."""
@@ -20,23 +22,20 @@ def store_motion(
     flow: Floats,
     stored: NDArray[np.int16],
     cells: Floats,
-    speeds: Floats,
 ) -> None:
-    """Write `flow` within `box` to `stored` and `cells`. `speeds` is scratch space for a row.
+    """Write `flow` within `box` to `stored` and `cells`. The rest of `stored` stays as it was.
 
     Smoothing spreads a hand's flow over any plain wall behind it. Weighting by the change in
     grey level takes it off the wall again.
     """
-    stored.fill(0)
     cells.fill(0)
-    _store(first, second, box, gains, as_lines(flow), as_lines(stored), cells, speeds)
+    _store(first, second, box, gains, as_lines(flow), as_lines(stored), cells)
 
 
 def pool_motion(
     fine: NDArray[np.int16], fine_cells: Floats, box: Box, stored: NDArray[np.int16], cells: Floats
 ) -> None:
     """Halve what `store_motion` wrote at twice the size. `box` is in the halved pixels."""
-    stored.fill(0)
     _pool(as_lines(fine), fine_cells, box, as_lines(stored), cells)
 
 
@@ -49,9 +48,8 @@ def _store(
     flow: Floats,
     stored: NDArray[np.int16],
     cells: Floats,
-    speeds: Floats,
 ) -> None:
-    top, left, height, width = box
+    (top, left, height, width), speeds = box, scratch(first.shape[1])
     for y in range(top, top + height):
         gain, kept = gains[y], float32((y - top) % CELL > 0)
         for x in range(uintp(left), uintp(left + width)):
@@ -61,7 +59,7 @@ def _store(
             right, down = uintp(2) * x, uintp(2) * x + uintp(1)
             u, v = weight * flow[y, right], weight * flow[y, down]
             stored[y, right], stored[y, down] = _fixed_point(u), _fixed_point(v)
-            speeds[x] = kept * speeds[x] + np.sqrt(u * u + v * v)
+            speeds[x] = kept * speeds[x] + math.sqrt(u * u + v * v)
         if (y - top) % CELL == CELL - 1:
             for x in range(uintp(left), uintp(left + width)):
                 cells[y // CELL, x // uintp(CELL)] += speeds[x]

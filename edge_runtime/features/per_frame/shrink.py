@@ -9,14 +9,16 @@ import numpy as np
 from numpy import float32, uint16, uintp
 from numpy.typing import NDArray
 
-from edge_runtime.support.arrays import Floats, Image
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.arrays import Floats, Image, as_lines
+from edge_runtime.support.jit import kernel, prefetch, scratch
 
 
 def shrink(frame: Image, picture: Image, half: Image) -> None:
     """Fill `picture` by bilinear sampling, and `half` with its 2x2 means."""
     rows, columns = map(_neighbours, frame.shape, picture.shape)
-    _shrink(frame, picture, half, *rows, *columns, np.empty(frame[0].size, np.uint16))
+    lines = as_lines(frame)
+    line = np.empty(lines.shape[1], np.uint16)
+    _shrink(lines, frame.shape[2], picture, half, *rows, *columns, line)
 
 
 @lru_cache
@@ -29,7 +31,8 @@ def _neighbours(source: int, target: int) -> tuple[NDArray[np.uintp], Floats]:
 
 @kernel
 def _shrink(
-    frame: Image,
+    lines: Image,
+    channels: int,
     picture: Image,
     half: Image,
     rows: NDArray[np.uintp],
@@ -38,16 +41,20 @@ def _shrink(
     rights: Floats,
     line: NDArray[np.uint16],
 ) -> None:
-    lines = frame.reshape(len(frame), -1)
-    channels, step = uintp(frame.shape[2]), uintp(frame.shape[2] > 1)
+    stride, last = uintp(channels), len(rows) - 1
+    firsts, seconds = scratch(len(columns)), scratch(len(columns))
     for y in range(len(rows)):
         _blend(lines[rows[y]], lines[rows[y] + uintp(1)], uint16(256 * downs[y]), line)
-        out = picture[y]
+        upper, lower = lines[rows[min(y + 1, last)]], lines[rows[min(y + 1, last)] + uintp(1)]
         for x in range(len(columns)):
-            blue = channels * columns[x]
-            left = float32(grey_sum(line, blue, step))
-            right = float32(grey_sum(line, blue + channels, step))
-            out[x] = (left + rights[x] * (right - left)) * float32(1 / 1024) + float32(0.5)
+            blue = stride * columns[x]
+            prefetch(upper, blue)
+            prefetch(lower, blue)
+            firsts[x] = grey_sum(line, blue, channels)
+            seconds[x] = grey_sum(line, blue + stride, channels)
+        for x in range(len(columns)):
+            level = firsts[x] + rights[x] * (seconds[x] - firsts[x])
+            picture[y, x] = np.int32(level * float32(1 / 1024) + float32(0.5))
     for y in range(len(half)):
         _pool(picture[2 * y], picture[2 * y + 1], half[y])
 
@@ -59,9 +66,11 @@ def _blend(upper: Image, lower: Image, down: uint16, out: NDArray[np.uint16]) ->
 
 
 @kernel
-def grey_sum(line: NDArray[np.uint8 | np.uint16], blue: uintp, step: uintp) -> int:
-    """Blue, twice green, and red. They lie `step` apart, which is 0 in a grey frame."""
-    return int(line[blue]) + 2 * int(line[blue + step]) + int(line[blue + step + step])
+def grey_sum(line: NDArray[np.uint8 | np.uint16], blue: uintp, channels: int) -> int:
+    """Blue, twice green, and red."""
+    if channels == 1:
+        return 4 * int(line[blue])
+    return int(line[blue]) + 2 * int(line[blue + uintp(1)]) + int(line[blue + uintp(2)])
 
 
 @kernel

@@ -19,7 +19,6 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.extending import is_jitted
 
@@ -50,28 +49,30 @@ class KernelCache:
         return None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if file := self._file(signature, context):
+        """It also reads what root compiled at the install, where other users cannot write."""
+        installed = str(Path(self._function.__code__.co_filename).with_name("__pycache__"))
+        folders = self.cache_path, None if numba.config.CACHE_DIR else installed
+        for folder in filter(None, folders):
             with suppress(OSError):
-                stored = file.read_bytes()
+                stored = Path(folder, self._name(signature, context)).read_bytes()
                 seal, data = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
                 if seal == self._seal(data):
                     # numba's own cache would first import all that it needs in order to compile.
-                    rtsys.initialize(context)
                     return CompileResult._rebuild(context, *pickle.loads(data))
-        _announce_compiling(kept=bool(file))
+        _announce_compiling(kept=bool(self.cache_path))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if file := self._file(signature, compiled.target_context):
+        if self.cache_path:
+            file = Path(self.cache_path, self._name(signature, compiled.target_context))
             data = dumps(compiled._reduce())
             with suppress(GestureError):
                 write_whole(file, self._seal(data) + data)
 
-    def _file(self, signature: Any, context: Any) -> Path | None:
+    def _name(self, signature: Any, context: Any) -> str:
         variant = _digest(signature, context.codegen().magic_tuple(), sys.implementation.cache_tag)
-        name = f"{self._function.__module__.rpartition('.')[2]}.{self._function.__name__}"
-        folder = self.cache_path
-        return Path(folder, f"{name}.{variant.hex()[:12]}.nbc") if folder else None
+        module = self._function.__module__.rpartition(".")[2]
+        return f"{module}.{self._function.__name__}.{variant.hex()[:12]}.nbc"
 
     def _seal(self, data: bytes) -> bytes:
         return hashlib.sha256(_digest(_COMPILER, *_ingredients(self._function)) + data).digest()

@@ -1,8 +1,9 @@
-"""Short LLVM code for what kernels mostly do: read an element, write one, and loop over a range.
+"""Short LLVM code for what kernels mostly do: index an array, loop over a range, clamp a number.
 
 numba's own means the same, but is several times as long, and every later step pays for its length.
 """
 
+import operator
 from typing import Any
 
 from numba.core import cgutils, types
@@ -10,11 +11,19 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.ir_utils import find_callname, get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
-from numba.core.types import RangeIteratorType
 from numba.core.types.containers import BaseTuple
+from numba.core.types.iterators import RangeIteratorType, RangeType
 
 _PAIR = "pair_first", "pair_second"
 _RANGE = "range", "builtins"
+_BEATS: dict[Any, Any] = {min: operator.lt, max: operator.gt}
+
+
+def inlined_builtin(function: Any, arguments: Any) -> Any:
+    """`int`, `min` or `max`, if this calls one on numbers. numba compiles them for each type."""
+    builtin = function.typing_key if isinstance(function, types.Function) else None
+    plain = arguments and all(isinstance(one, types.Integer | types.Float) for one in arguments)
+    return builtin if plain and builtin in (int, *_BEATS) else None
 
 
 class _Lower(Lower):
@@ -34,21 +43,27 @@ class _Lower(Lower):
             return self._start_loop(*bounds)
         if expr.op == "iternext" and isinstance(self.typeof(expr.value.name), RangeIteratorType):
             return self._next_in_loop(self.loadvar(expr.value.name))
-        if expr.op in _PAIR and not self._is_counted(expr.value.name):
+        if expr.op in _PAIR:
             return self.builder.extract_value(self.loadvar(expr.value.name), _PAIR.index(expr.op))
         return super().lower_expr(resty, expr)
 
-    def delvar(self, name: str) -> None:
-        if self._is_counted(name):
-            super().delvar(name)
+    def lower_call(self, resty: Any, expr: Any) -> Any:
+        signature = self.fndesc.calltypes[expr]
+        if not (builtin := inlined_builtin(self.typeof(expr.func.name), signature.args)):
+            return super().lower_call(resty, expr)
+        kind = signature.return_type
+        result, *others = (self._cast_var(argument, kind) for argument in expr.args)
+        for other in others:
+            beats = self.context.get_function(_BEATS[builtin], types.boolean(kind, kind))
+            result = self.builder.select(beats(self.builder, (other, result)), other, result)
+        return self.context.cast(self.builder, result, kind, resty)
 
-    def _is_counted(self, name: str) -> bool:
-        """Whether the variable holds a counted reference to an array's memory."""
-        return bool(self.context.data_model_manager[self.typeof(name)].contains_nrt_meminfo())
+    def delvar(self, name: str) -> None:
+        """Kernels count no references, so there is nothing to let go of."""
 
     def _bounds(self, variable: Any) -> Any:
         """The start, stop and step of `variable`, if it is a range that was given no step."""
-        if isinstance(self.typeof(variable.name), types.RangeType):
+        if isinstance(self.typeof(variable.name), RangeType):
             call = guard(get_definition, self.func_ir, variable)
             if guard(find_callname, self.func_ir, call) == _RANGE and len(call.args) in (1, 2):
                 return cgutils.unpack_tuple(self.builder, self.loadvar(variable.name), 3)

@@ -8,12 +8,13 @@ from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
-from numba.core import typed_passes, untyped_passes
+from numba.core import typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase
 from numba.core.compiler_machinery import PassManager
+from numba.core.types.misc import unliteral
 
-from edge_runtime.support.compiling.lowering import DirectLowering
+from edge_runtime.support.compiling.lowering import DirectLowering, inlined_builtin
 
 _PASSES = (
     untyped_passes.TranslateByteCode,
@@ -64,9 +65,7 @@ class _EntryLibrary(_Library):
         # A row of a picture is only a few vectors long, so these would add code and no speed.
         options.loop_unrolling = options.loop_interleaving = options.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, options)
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-        passes.run(self._final_module, builder)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 def _is_wrapper(function: Any) -> bool:
@@ -85,6 +84,10 @@ class _CachingTypingContext:
         return getattr(self._context, name)
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if builtin := inlined_builtin(function, arguments):
+            given = [unliteral(one) for one in arguments]
+            kind = self._context.unify_types(*given)
+            return (types.intp if builtin is int and kind in types.real_domain else kind)(*given)
         question = function, tuple(arguments), tuple(dict(keywords).items())
         if self._answers.get(question) is None:
             answer = self._context.resolve_function_type(function, arguments, keywords)

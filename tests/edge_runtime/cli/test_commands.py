@@ -130,7 +130,7 @@ def test_kernels_load_where_no_folder_is_writable(tmp_path):
     (tmp_path / "edge_runtime/features/__pycache__").write_text("a file, so no folder can be made")
     variables = {"HOME": "/dev/null", "XDG_CACHE_HOME": "/dev/null"}
     code = "from edge_runtime.features.crop import bell_curve as f\n"
-    code += "print(f(1, 0, 1), f.stats.cache_path)"
+    code += "import numpy\nprint(f(numpy.zeros(1), 0, 1), f.stats.cache_path)"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=variables)
     assert printed == b"[1.] None\n"
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from edge_runtime.support.jit import kernel
+from edge_runtime.support.jit import kernel, scratch
 
 FEATURES = """
 import hashlib
@@ -109,6 +109,35 @@ def test_where_no_folder_is_writable_it_names_the_fix(start, tmp_path):
     assert "set NUMBA_CACHE_DIR" in line
 
 
+def test_a_user_who_cannot_write_to_the_install_takes_what_was_compiled_there(start, tmp_path):
+    assert len(start({"NUMBA_CACHE_DIR": ""})[1]) == 1
+    # Root can write anywhere, so numba is told to pass over the install's folder.
+    elsewhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserWideCacheLocator", "NUMBA_CACHE_DIR": ""}
+    assert start(elsewhere | {"XDG_CACHE_HOME": str(tmp_path / "empty")}) == (42, [])
+    assert start(elsewhere | {"XDG_CACHE_HOME": os.devnull}) == (42, [])
+
+
+AFTER_WARMING_UP = """
+import cv2
+from edge_runtime import Recognizer
+from edge_runtime.model.file import BUNDLED_VIDEO
+from edge_runtime.sources import Recording
+from edge_runtime.support import jit
+
+recognizer = Recognizer(controls=["dial"], states=True)
+recognizer.warm_up()
+jit._Kernel.compile = None
+for number, (frame, seconds) in enumerate(Recording(BUNDLED_VIDEO, 0, 6).frames()):
+    frame = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY) if number % 2 else frame
+    frame.setflags(write=number % 3 > 0)
+    print(*recognizer.push(frame, seconds))
+"""
+
+
+def test_nothing_is_compiled_after_warming_up():
+    assert b"swipe_left" in subprocess.check_output([sys.executable, "-c", AFTER_WARMING_UP])
+
+
 @kernel
 def _visit(grid, start, stop, step):
     total = 0
@@ -139,20 +168,38 @@ def test_loops_and_indices_mean_what_they_do_in_python(layout):
 
 
 @kernel
-def _tail(values):
-    return values.copy()[1:]
+def _extremes(a, b, c):
+    return min(a, b), max(a, b, c), int(a), min(max(c, 0), 2.5)
+
+
+@pytest.mark.parametrize("kinds", [(float, int, np.float32), (np.int16, np.uint8, int)])
+def test_min_max_and_int_mean_what_they_do_in_python(kinds):
+    for values in np.random.default_rng(0).uniform(-9, 9, (200, 3)):
+        numbers = [
+            kind(abs(one) if kind is np.uint8 else one)
+            for kind, one in zip(kinds, values, strict=True)
+        ]
+        assert _extremes(*numbers) == _extremes.py_func(*numbers)
 
 
 @kernel
-def _tails(values, times):
-    for _ in range(times):
-        for row in values:
-            row[:2] = _tail(row)
-    return values
+def _sum_of_scratch(count, mark):
+    row, other, total = scratch(count), scratch(count), 0.0
+    for i in range(count):
+        row[i] += mark
+        total += row[i] + other[i]
+    return total
 
 
-def test_kernels_let_go_of_arrays():
-    values = np.zeros((2, 3))
-    before = sys.getrefcount(values)
-    assert _tails(values, 3) is values
-    assert sys.getrefcount(values) == before
+@kernel
+def _again_and_again(count, times):
+    total = 0.0
+    for mark in range(times):
+        total += _sum_of_scratch(count, mark % 2)
+    return total
+
+
+def test_scratch_is_zero_each_time_and_is_given_back():
+    """Together these would take 80 MB of stack."""
+    assert _again_and_again(1000, 10_000) == 5_000_000
+    assert _again_and_again(0, 3) == 0

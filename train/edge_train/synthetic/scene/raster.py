@@ -10,7 +10,6 @@ TEXTURE_SIDE = 64
 FAR = 100.0
 
 
-@kernel
 def draw_capsules(
     capsules: Floats,
     focal: float,
@@ -25,8 +24,22 @@ def draw_capsules(
     A material is its brightness, the strength and the fineness of its pattern, and how round it
     looks. `light` is the ambient level, then the lamp's direction scaled by its strength.
     """
+    order = np.argsort(-(capsules[:, 2] + capsules[:, 5]), kind="stable")
+    _draw_in_order(capsules[order], focal, materials, texture, light, picture, depth)
+
+
+@kernel
+def _draw_in_order(
+    capsules: Floats,
+    focal: float,
+    materials: Floats,
+    texture: Floats,
+    light: Floats,
+    picture: Floats,
+    depth: Floats,
+) -> None:
     height, width = picture.shape
-    for index in np.argsort(-(capsules[:, 2] + capsules[:, 5])):
+    for index in range(len(capsules)):
         ax, ay, az, bx, by, bz, a_metres, b_metres, kind = capsules[index]
         if min(az, bz) < 0.08:
             continue
