@@ -3,21 +3,15 @@ RUN ?= runs/starter
 SHARED ?= ../shared/data
 BIN := .venv/bin
 READY := .venv/ready
-KERNELS := edge_runtime/support/jit.py $(shell grep -rl --include='*.py' '^@kernel' edge_runtime train)
 
 .PHONY: install demo test test-slow lint lock train export-int8 parity starter bench results papers
 
 install: $(READY)
 
-.venv/installed: pyproject.toml requirements-dev.txt
+$(READY): pyproject.toml requirements-dev.txt
 	test -d .venv || $(PYTHON) -m venv .venv
 	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt -e .
-	touch $@
-
-# numba's cache does not notice when a kernel that another one calls has changed.
-$(READY): .venv/installed $(KERNELS)
-	find edge_runtime train -name '*.nb[ic]' -delete
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt -e .
 	touch $@
 
 demo: $(READY)
