@@ -42,7 +42,11 @@ def dial_scene(
 
 
 def slider_scene(
-    steps: Sequence[tuple[float, float]], seed: int = 0, shot: Shot = STUDIO, rest: float = 0.4
+    steps: Sequence[tuple[float, float]],
+    seed: int = 0,
+    shot: Shot = STUDIO,
+    rest: float = 0.4,
+    step_seconds: tuple[float, float] = (0.7, 1.1),
 ) -> Scene:
     """A palm is shown, and then moved by each of `steps`: metres to the right, and down."""
     take = _resting(seed)
@@ -52,7 +56,7 @@ def slider_scene(
     script.hold(1.2, 1.2)
     start = script.seconds
     for right, down in steps:
-        script.play(move((0.7, 1.1), out=by(side * right, side * right), up=by(-down, -down)))
+        script.play(move(step_seconds, out=by(side * right, side * right), up=by(-down, -down)))
         script.hold(rest, rest)
     return _dropped(take, start, shot)
 

@@ -14,7 +14,8 @@ DROP_IN_LIFTS, LEAST_DROP, MOST_DROP = 0.6, 0.55, 1.0
 BOTTOM = 0.95
 SINKING, PAUSE_SECONDS = 0.012, 0.22
 """A descent lasts until the arm has sunk by less than this, in hand sizes a frame, for so long."""
-FALL_ROWS = 3
+FALLING, FALL_ROWS = 0.13, 3
+"""After a step this quick, what looks like the hand may be the elbow."""
 LONGEST_REST_SECONDS, LONGEST_LOST_SECONDS = 4.0, 8.0
 """The slider is let go when the hand has not moved, or has not looked like itself, for so long."""
 RESTING = 0.08
@@ -35,6 +36,7 @@ class Slider:
         self._bottom: float = BOTTOM * window.features.flows.shape[1]
         self._floor = min(hand.place.imag + drop, self._bottom)
         self._depth, self._sank_at = hand.place.imag, -math.inf
+        self._falls = False
         self.value = self._before_sinking = 0j
         """Shares of the picture: toward the performer's right, and down."""
 
@@ -52,7 +54,7 @@ class Slider:
         arm = local_flow(window.features.flows[window.rows[-1]], tracker.place, self._size).step
         sinks = arm.imag > max(SINKING * self._size, 0.5 * abs(arm.real))
         if sinks and window.end - self._sank_at > PAUSE_SECONDS:
-            self._depth, self._before_sinking = tracker.place.imag, self.value
+            self._depth, self._before_sinking, self._falls = tracker.place.imag, self.value, False
         tracker.follow(window)
         if sinks and self._has_dropped(window, arm.imag):
             self.value = self._before_sinking
@@ -67,7 +69,8 @@ class Slider:
     def _has_dropped(self, window: Window, sunk: float) -> bool:
         """A falling hand is a blur that the tracker may lose, so the arm's motion counts too."""
         place, self._sank_at = self._tracker.place, window.end
-        if self._tracker.matches:
+        self._falls |= sunk > FALLING * self._size
+        if self._tracker.matches and not self._falls:
             self._depth = place.imag
             return self._depth > self._bottom
         self._depth = max(self._depth + min(sunk, self._size / 4), place.imag)

@@ -9,30 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.rendered_controls import dial_scene
-from edge_runtime import Control, Event, GestureError, Recognizer, State
+from edge_runtime import Control, GestureError, Recognizer
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.controls.one_euro import OneEuroFilter
+from edge_runtime.sources import read_recording
+from tests.edge_runtime.recognition.reports import only, outline, then
 from tests.helpers import FIRST_MODEL, SAMPLE_GESTURES
 
 circling = cache(dial_scene)
-
-
-def only(kind, reports):
-    return [one for one in reports if isinstance(one, kind)]
-
-
-def outline(reports):
-    """Everything but the moves."""
-    named = {
-        Event: lambda one: one.gesture,
-        Control: lambda one: f"{one.control} {one.phase}",
-        State: lambda one: f"{one.state} {'on' if one.value else 'off'}",
-    }
-    return [name for one in reports if "move" not in (name := named[type(one)](one))]
-
-
-def then(first, second):
-    return [*first, *((frame, at + first[-1][1] + 1 / 15) for frame, at in second)]
 
 
 def shifted(places, part):
@@ -112,11 +96,12 @@ def test_the_end_of_a_video_and_a_clock_that_runs_back_end_the_dial():
     assert outline(only(Control, dial(frames + frames))) == 2 * ["dial start", "dial end"]
 
 
-def test_a_dial_needs_the_wake_gesture_and_keeps_the_recognizer_awake(sample):
-    frames = circling((10,)).frames
-    assert dial(frames, wake="swipe_left") == []
+def test_a_dial_needs_the_wake_gesture_and_keeps_the_recognizer_awake():
+    frames, waking = circling((10,)).frames, {"model": FIRST_MODEL, "wake": "swipe_left"}
+    sample = list(read_recording(FIRST_MODEL.with_name("sample.mp4")))
+    assert dial(frames, **waking) == []
     small = [(frame[::10, ::10].repeat(3, 0).repeat(3, 1), at) for frame, at in sample[:50]]
-    reports = dial(then(small, frames), wake="swipe_left", awake_seconds=7, states=True)
+    reports = dial(then(small, frames), **waking, awake_seconds=7, states=True)
     assert outline(reports)[-3:] == ["dial end", "motion off", "awake off"]
     assert only(Control, reports)[-1].value == pytest.approx(10, abs=0.25)
 

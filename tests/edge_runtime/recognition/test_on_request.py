@@ -43,6 +43,27 @@ def test_one_that_is_off_neither_uses_up_motion_nor_holds_the_spotter():
     assert spotter.update([Prediction(np.float32([0.9, 0.8]), moved)], 1.2).gesture == "b"
 
 
+@pytest.mark.parametrize(
+    ("on_request", "later", "expected"),
+    [
+        (("palm",), [0.7, 0], ("swipe_up", 1.0)),
+        ((), [0.7, 0], ("palm", 1.4)),
+        ((), [0, 0.9], ("swipe_up", 1.6)),
+        ((), None, ("swipe_up", 1.2)),
+    ],
+)
+def test_a_lift_waits_for_a_pose_that_is_on(on_request, later, expected):
+    thresholds = {"palm": 0.6, "swipe_up": 0.6}
+    card = ModelCard(tuple(thresholds), Settings(settle_seconds=0.7), thresholds)
+    spotter = Spotter(replace(card, on_request=on_request))
+    moved = Activity(np.linspace(0, 1, 9), np.linspace(0, 1, 9), 1.0)
+    events = [
+        spotter.update([Prediction(np.float32(scores), moved)] if scores else [], now)
+        for now, scores in zip((1.0, 1.2, 1.4, 1.6, 1.8), [[0, 0.9], *4 * [later]], strict=True)
+    ]
+    assert [(event.gesture, event.time) for event in events if event] == [expected]
+
+
 def test_classify_calls_it_none_unless_it_is_asked_for(model):
     clip = Recording(SAMPLE, 0, 2.7)
     assert classify(model, clip)[0] == "none"
