@@ -3,6 +3,7 @@ RUN ?= runs/starter
 SHARED ?= ../shared/data
 BIN := .venv/bin
 READY := .venv/ready
+export PATH := $(PATH):$(CURDIR)/build/tools/bin
 
 .PHONY: install demo test test-slow lint lock train export-int8 parity starter bench results papers
 
@@ -70,11 +71,14 @@ starter: $(READY)
 
 bench: $(READY) .venv-mediapipe/ready
 	$(BIN)/python -m benchmarks.speed .venv-mediapipe/bin/python "$(SHARED)"
+	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.cameras
 	$(BIN)/python -m benchmarks.flow "$(SHARED)" build/flow.png
 
 results: $(READY) .venv-mediapipe/ready
 	$(BIN)/python -m benchmarks.starter "$(SHARED)"
+	$(BIN)/python -m benchmarks.live_frames "$(SHARED)"
+	$(BIN)/python -m benchmarks.commands "$(SHARED)"
 	$(BIN)/python -m benchmarks.controls "$(SHARED)"
 	$(BIN)/python -m benchmarks.teaching "$(SHARED)" build/results
 	$(BIN)/python -m benchmarks.taught "$(SHARED)" build/taught

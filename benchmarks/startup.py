@@ -6,6 +6,7 @@ Both are installed as on a device, and run on a clip of one gesture.
 """
 
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -38,7 +39,7 @@ def cpu_seconds(program: Path, clip: Path, first: bool) -> float:
         shutil.rmtree(cache, ignore_errors=True)
     with subprocess.Popen(
         [program, "run", "--source", clip],
-        env=os.environ | {"NUMBA_CACHE_DIR": str(cache)},
+        env=os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": ""},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -46,7 +47,7 @@ def cpu_seconds(program: Path, clip: Path, first: bool) -> float:
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status or " s  swipe_" not in printed:
+    if status or not re.search(r"\d s  \w", printed):
         sys.exit(f"{program} failed, or saw no gesture:\n{printed}")
     return usage.ru_utime + usage.ru_stime
 

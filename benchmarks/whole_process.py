@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -30,6 +31,8 @@ with av.open(sys.argv[1], options={"rtsp_transport": "tcp"}) as stream:
 
 
 def on_live_cameras(peer_python: str, data: Path) -> str:
+    if missing := [name for name in ("ffmpeg", "mediamtx") if not shutil.which(name)]:
+        sys.exit(f"The RTSP camera needs {' and '.join(missing)}. `.ci/run` shows how to get them.")
     hand = next(moving_hands(data, FPS))[:LOOP_FRAMES]
     scenes = {"moving hand": list(hand), "still room": [hand[0]] * LOOP_FRAMES}
     peer, decoder = [peer_python, PEER], [sys.executable, "-c", DECODING_ALONE]
