@@ -3,7 +3,9 @@
 A command imports what it needs when it is called, which keeps `--help` instant.
 """
 
+import atexit
 import errno
+import gc
 import logging
 import os
 import sys
@@ -87,6 +89,7 @@ def main() -> None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     log_to(logging.StreamHandler())
     sys.excepthook = _print_traceback
+    atexit.register(gc.freeze)  # Collecting numba's objects on the way out is a quarter of a start.
 
 
 def _print_traceback(_: object, error: BaseException, __: object) -> None:
