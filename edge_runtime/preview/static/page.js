@@ -25,10 +25,12 @@ function value(text, isOn) {
   return Object.assign(document.createElement("span"), { textContent: text, className: isOn ? "on" : "off" });
 }
 
+const toward = (share, less, more) => `${Math.abs(share).toFixed(2)} ${share < 0 ? less : more}`;
+
 function controlText(held) {
   if (held === null) return "not held";
   if (!Array.isArray(held)) return `${held.toFixed(2)} turns`;
-  return `${held[0].toFixed(2)} right, ${held[1].toFixed(2)} down`;
+  return `${toward(held[0], "left", "right")}, ${toward(held[1], "up", "down")}`;
 }
 
 const when = (event) => event.time_of_day ? clock.format(new Date(event.time_of_day)) : `${event.time.toFixed(1)} s`;

@@ -12,7 +12,7 @@ import pytest
 from benchmarks.rendered_controls import dial_scene
 from edge_runtime import Recognizer
 from edge_runtime.cli.cameras import Cameras
-from edge_runtime.cli.service import Service, recognizer_for
+from edge_runtime.cli.service import Service, recognizer_for, watched_gestures
 from edge_runtime.config import Command, Config, Mqtt
 from edge_runtime.outputs.clip_writer import write_clip
 from tests.edge_runtime.servers import Listener, Mosquitto
@@ -130,3 +130,12 @@ def test_an_output_that_lists_a_gesture_on_request_has_asked_for_it():
     ):
         gestures = recognizer_for(Config(command=commands), model, live=False).gestures
         assert set(gestures) & {"wave", "swipe_up"} == asked
+
+
+@pytest.mark.parametrize("wake", [None, "palm"])
+def test_the_palm_that_starts_the_slider_can_be_tuned_although_it_never_fires(wake):
+    model, config = Recognizer().model, Config(controls=("slider",), wake=wake)
+    thresholds = {"wave": 0.6, "palm": 0.6}
+    card = replace(model.card, labels=(*thresholds,), thresholds=thresholds, on_request=("palm",))
+    recognizer = recognizer_for(config, replace(model, card=card), live=False)
+    assert (recognizer.gestures, watched_gestures(recognizer, config)) == (["wave"], [*thresholds])

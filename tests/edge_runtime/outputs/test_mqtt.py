@@ -17,7 +17,6 @@ from edge_runtime.config import Config, Mqtt
 from edge_runtime.outputs.message import Message
 from edge_runtime.outputs.mqtt.discovery import Device
 from edge_runtime.outputs.mqtt.output import MqttOutput
-from edge_runtime.sources import Source
 from tests.edge_runtime.servers import Listener, Mosquitto
 from tests.helpers import (
     FIRST_MODEL,
@@ -110,7 +109,7 @@ def test_nothing_fires_or_is_saved_of_a_gesture_that_a_pause_touches(
             wait_for(lambda state=state: listener.heard("/recognition")[-1:] == [state])
             yield from sample[start:end]
 
-    monkeypatch.setattr(Source, "frames", frames)
+    monkeypatch.setattr(Service, "frames", frames)
     mqtt, clips = Mqtt(broker.url, name="hall"), tmp_path / "clips"
     with Listener(broker) as listener, ExitStack() as cleanup:
         settings = {"model": FIRST_MODEL, "mqtt": mqtt, "json": True, "save_events": clips}

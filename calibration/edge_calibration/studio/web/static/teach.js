@@ -54,8 +54,9 @@ function Score({ report }) {
 export function TeachTab(shared) {
   const { live, state, busy, attempt } = shared;
   const { report, takes, untaught } = state;
-  // Outputs that are already set up may depend on the bundled gestures.
-  const [keep, setKeep] = useState(report?.takes ? report.keep_bundled : state.outputs.length > 0);
+  // Outputs that are already set up, waking and the slider may depend on the bundled gestures.
+  const needed = state.outputs.length > 0 || state.gestures.some(({ fires }) => !fires);
+  const [keep, setKeep] = useState(report?.takes ? report.keep_bundled : needed);
   const labels = takes.map((take) => take.label).filter((label) => label !== NONE);
   const hint = labels.length
     ? `You have ${counted(labels.length, "take")} of ${counted(new Set(labels).size, "gesture")}. `

@@ -10,8 +10,9 @@ export const NONE = "none";
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+const toward = (share, less, more) => `${Math.abs(share).toFixed(2)} ${share < 0 ? less : more}`;
 export const controlText = (value) => Array.isArray(value)
-  ? `${value[0].toFixed(2)} right, ${value[1].toFixed(2)} down` : `${value.toFixed(2)} turns`;
+  ? `${toward(value[0], "left", "right")}, ${toward(value[1], "up", "down")}` : `${value.toFixed(2)} turns`;
 
 // A name may be in any script, so it must not reorder the words around it.
 export const Name = ({ of }) => html`<bdi>${of === NONE ? "the room" : of}</bdi>`;
