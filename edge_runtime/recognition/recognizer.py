@@ -129,6 +129,8 @@ class Recognizer(Generic[Reported]):
         reports += self._reports_in(moments)
         if self.sliding_window.extractor is not before:  # Frames were lost.
             reports += self._holds.end(self._now)
+        if self._holds.held:
+            self.sliding_window.catch_up()
         if self.controls or self._reports_states:
             reports += self._follow(self._new_windows())
         return cast("list[Reported]", reports)

@@ -41,7 +41,7 @@ class SlidingWindow:
     def push(self, frame: AnyFrame, seconds: float) -> Moments:
         """The predictions that are due by this frame. `seconds` must not run backwards."""
         if seconds - self._now > HOP_SECONDS:
-            self._catch_up()
+            self.catch_up()
         if self._follows_loss(frame, seconds):
             self._whole_from, self._next_hop = seconds + UNDER_WAY_SECONDS, math.inf
             self.extractor = None
@@ -59,10 +59,11 @@ class SlidingWindow:
 
     def flush(self) -> Moments:
         """The predictions that would follow if the scene now stayed still."""
-        self._catch_up()
+        self.catch_up()
         return self._predict_until(math.inf)
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Look at the frames that a scene at rest has left waiting."""
         if self.extractor:
             self._note_motion(self.extractor.catch_up())
 

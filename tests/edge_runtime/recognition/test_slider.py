@@ -11,6 +11,7 @@ from benchmarks.rendered_controls import dial_scene, slider_scene
 from edge_runtime import Control, Event, Recognizer
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.outputs.clip_writer import write_clip
+from edge_runtime.sources import read_recording
 from tests.edge_runtime.recognition.reports import only, outline, then
 from tests.helpers import ok
 
@@ -55,6 +56,17 @@ def test_a_hand_that_stays_still_lets_go():
     start, *_, end = (one for frame, at in frames for one in recognizer.push(frame, at))
     assert end.phase == "end"
     assert start.time + 4 <= end.time < scene.start + 4.2
+
+
+@pytest.mark.parametrize("pause", [30, 31, 32])
+def test_no_frame_waits_undecoded_while_it_is_held(tmp_path, pause):
+    scene, video = sliding(((-0.2, 0),), 1, step_seconds=(0.5, 0.5)), tmp_path / "paused.mp4"
+    shown, moved = np.split([frame for frame, _ in scene.frames], [round(15 * scene.start)])
+    frames = [*shown, *pause * [moved[0]], *moved]
+    write_clip(video, [(frame, number / 15) for number, frame in enumerate(frames)], 15)
+    lazy, decoded = slider(read_recording(video)), slider(list(read_recording(video)))
+    assert len(lazy) > 5
+    assert [one.time for one in lazy[:-1]] == [one.time for one in decoded[:-1]]
 
 
 def test_a_lost_camera_ends_it_where_the_hand_was():
