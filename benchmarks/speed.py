@@ -61,6 +61,8 @@ def against_mediapipe(python: str, scenes: dict[str, list[Image]], folder: Path)
 
 def main(python: str, data: str) -> None:
     print(f"On {cpu_name()}.")
+    if os.getloadavg()[0] > 1:
+        print("Other programs are busy. If the peer falls behind its stream, it will seem cheap.")
     if not Path(data).is_dir():
         print(f"{data} is missing, so the footage is {BUNDLED_VIDEO.name}, which is rendered.")
     print(on_live_cameras(python, Path(data)), flush=True)
