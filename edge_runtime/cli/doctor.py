@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import takewhile
+from pathlib import Path
 
 import cv2
 import numba
@@ -14,7 +15,7 @@ import numpy as np
 
 from edge_runtime.cli.options import open_model, require_extra, source_of
 from edge_runtime.config import Config
-from edge_runtime.features.crop import bell_curve
+from edge_runtime.features import crop
 from edge_runtime.frames import as_frame
 from edge_runtime.frames.corrections import Corrections
 from edge_runtime.recognition.diagnosis import rate_problem
@@ -46,7 +47,8 @@ class Doctor:
         return checks | ({"broker": self.broker} if self._config.mqtt else {})
 
     def install(self) -> str:
-        if not getattr(bell_curve, "stats").cache_path:  # noqa: B009
+        installed = Path(crop.__file__).with_name("__pycache__").glob("*.nbc")
+        if not (getattr(crop.bell_curve, "stats").cache_path or any(installed)):  # noqa: B009
             raise GestureError(
                 "Kernels are compiled at every start, since no folder is writable. "
                 "Set NUMBA_CACHE_DIR to one that is."
