@@ -232,21 +232,29 @@ def dial(model: Model, _: Path) -> Iterator[str]:
 
 
 def cost(model: Model, _: Path) -> Iterator[str]:
-    def milliseconds(scene: Scene, *controls: str) -> float:
+    """Runs with and without the control alternate, and each frame counts at its quickest."""
+
+    def milliseconds(scene: Scene, controls: list[str]) -> list[float]:
         """For each frame, from when a control would be held."""
         recognizer, spent = Recognizer(model, controls=controls), []
         for frame, seconds in scene.frames:
             before = time.process_time()
             recognizer.push(frame, seconds)
             if scene.start + 2.5 < seconds < scene.end:
-                spent.append(time.process_time() - before)
-        return 1000 * float(np.mean(spent))
+                spent.append(1000 * (time.process_time() - before))
+                if controls and not recognizer.held_control:
+                    raise SystemExit(f"The {controls[0]} was not held, so it cannot be timed.")
+        return spent
 
     shot = Shot(480, 15, 1.3, plain=True)
     scenes = {"dial": dial_scene([10], shot=shot), "slider": slider_scene(2 * TOUR, 0, shot, 0)}
     for name, scene in scenes.items():
-        held, active = (min(milliseconds(scene, *on) for _ in range(4)) for on in ([name], []))
-        yield f"CPU a frame: {held:.2f} ms with the {name} held, {active:.2f} ms without controls"
+        runs = [[milliseconds(scene, controls) for controls in ([name], [])] for _ in range(8)]
+        held, active = np.min(runs, axis=0).mean(axis=1)
+        yield (
+            f"CPU a frame: {held:.2f} ms with the {name} held, {held / active:.2f} times the "
+            f"{active:.2f} ms of the same motion without controls"
+        )
 
 
 def default_five(model: Model, data: Path) -> Iterator[str]:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar, cast, overlo
 import numpy as np
 
 from edge_runtime.features import Window, extract_features, mosaics
-from edge_runtime.features.activity import Activity
 from edge_runtime.features.extractor import StageHook, no_hook
 from edge_runtime.frames import AnyFrame, Frame, lazily
 from edge_runtime.model.file import BUNDLED_MODEL, Model
@@ -129,8 +128,6 @@ class Recognizer(Generic[Reported]):
         reports += self._reports_in(moments)
         if self.sliding_window.extractor is not before:  # Frames were lost.
             reports += self._holds.end(self._now)
-        if self._holds.held:
-            self.sliding_window.catch_up()
         if self.controls or self._reports_states:
             reports += self._follow(self._new_windows())
         return cast("list[Reported]", reports)
@@ -159,7 +156,13 @@ class Recognizer(Generic[Reported]):
         self._now = self._followed = -math.inf
         self._filter.reset()
         self.spotter = Spotter(replace(self._card, thresholds=self.thresholds))
-        self.sliding_window = SlidingWindow(self.model, self._wants, self._live, self._stage_hook)
+        self.sliding_window = SlidingWindow(
+            self.model,
+            self.spotter.wants,
+            self._live,
+            self._stage_hook,
+            lambda: bool(self._holds.held),
+        )
         self._holds, self._states = Holds(self.controls), States()
         self.held_back: tuple[Event, str] | None = None
         """The latest event that the filter stopped, and why."""
@@ -187,9 +190,6 @@ class Recognizer(Generic[Reported]):
     def held_control(self) -> str | None:
         """The name of the control that is held, if any."""
         return self._holds.held.name if self._holds.held else None
-
-    def _wants(self, moved: Activity) -> bool:
-        return not self._holds.held and self.spotter.wants(moved)
 
     def _reports_in(self, moments: Moments) -> Iterator[Report]:
         for seconds, predictions in moments:

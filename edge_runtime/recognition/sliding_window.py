@@ -21,7 +21,10 @@ Moments = Iterator[tuple[float, list[Prediction]]]
 
 
 class SlidingWindow:
-    """A `live` source is joined midway, and never skips frames just because they are alike."""
+    """A `live` source is joined midway, and never skips frames just because they are alike.
+
+    While a control `has_the_hand`, the network does not run and no frame is left waiting.
+    """
 
     def __init__(
         self,
@@ -29,11 +32,13 @@ class SlidingWindow:
         wanted: Callable[[Activity], bool],
         live: bool = False,
         hook: StageHook = no_hook,
+        has_the_hand: Callable[[], bool] = lambda: False,
     ) -> None:
         self._model, self._wanted, self._settings = model, wanted, model.card.require_live()
         self.live, self._gaps, self._hook = live, GapDetector(), hook
         self._activity, self._mosaics = hook("crop", activity), hook("mosaics", mosaics)
         self._network = hook("network", model.engine)
+        self._has_the_hand = has_the_hand
         self.extractor: FeatureExtractor | None = None
         self._now = self._last_motion = self._whole_from = -math.inf
         self._next_hop = math.inf
@@ -41,7 +46,7 @@ class SlidingWindow:
     def push(self, frame: AnyFrame, seconds: float) -> Moments:
         """The predictions that are due by this frame. `seconds` must not run backwards."""
         if seconds - self._now > HOP_SECONDS:
-            self.catch_up()
+            self._catch_up()
         if self._follows_loss(frame, seconds):
             self._whole_from, self._next_hop = seconds + UNDER_WAY_SECONDS, math.inf
             self.extractor = None
@@ -54,16 +59,17 @@ class SlidingWindow:
             self.extractor.push(frame, seconds)
         else:
             self._note_motion(self.extractor.push(frame, seconds))
+        if self._has_the_hand():
+            self._catch_up()
         if self._next_hop <= seconds + 0.01:
             yield self._predict(seconds)
 
     def flush(self) -> Moments:
         """The predictions that would follow if the scene now stayed still."""
-        self.catch_up()
+        self._catch_up()
         return self._predict_until(math.inf)
 
-    def catch_up(self) -> None:
-        """Look at the frames that a scene at rest has left waiting."""
+    def _catch_up(self) -> None:
         if self.extractor:
             self._note_motion(self.extractor.catch_up())
 
@@ -91,6 +97,8 @@ class SlidingWindow:
             self._next_hop = math.inf
             return end, []
         self._next_hop += HOP_SECONDS
+        if self._has_the_hand():
+            return end, []
         main, card, predictions = self.extractor.window(end), self._model.card, []
         for window in (main, main._replace(second_mover=True)):
             moved = self._activity(window)

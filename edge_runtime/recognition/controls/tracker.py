@@ -14,6 +14,8 @@ SEARCH_PIXELS = 6
 """How far from where the flow put it the hand is looked for, in the picture's pixels."""
 FAINT_EDGE = 25.0
 POOR_MATCH, GOOD_MATCH, MATCH_GAIN = 0.25, 0.45, 0.7
+UNCHECKED_REACHES = 0.3
+"""A hand that matched is not looked for again until it has travelled this far."""
 MEMORY = 0.8
 """A hand that lately kept its shape moves as its fastest pixels. In another, those are fingers."""
 CENTRING_REACHES = 1.5
@@ -24,7 +26,7 @@ class HandTracker:
     """Begins at `place` in the window's last row. Places and `size` are in flow pixels."""
 
     def __init__(self, window: Window, place: complex, size: float) -> None:
-        self.place, self.matches, self._rigidity = place, True, 1.0
+        self.place, self.matches, self._rigidity, self._unchecked = place, True, 1.0, 0.0
         self._reach = min(max(REACH_IN_HANDS * size, LEAST_REACH), MOST_REACH)
         self._side = 2 * round(4 * self._reach)
         bell = cv2.getGaussianKernel(self._side, 2 * self._reach, cv2.CV_32F)
@@ -38,9 +40,11 @@ class HandTracker:
         features, row = window.features, window.rows[-1]
         fast, mean, centre, *_ = local_flow(features.flows[row], self.place, self._reach)
         step = self._rigidity * fast + (1 - self._rigidity) * mean
-        if not step:
+        guess, self._unchecked = self.place + step, self._unchecked + abs(step)
+        if not step or (self.matches and self._unchecked < UNCHECKED_REACHES * self._reach):
+            self.place = guess
             return
-        guess = self.place + step
+        self._unchecked = 0.0
         error, match = self._compare(features.pictures[row], features.motion[row], guess)
         trust = min(max((match - POOR_MATCH) / (GOOD_MATCH - POOR_MATCH), 0), 1)
         centring = min(abs(step) / (CENTRING_REACHES * self._reach), 0.5) * (centre - self.place)
