@@ -24,7 +24,11 @@ class Scene(NamedTuple):
 
 
 def dial_scene(
-    turns: Sequence[int], turns_per_second: float = 1.0, seed: int = 0, shot: Shot = STUDIO
+    turns: Sequence[int],
+    turns_per_second: float = 1.0,
+    seed: int = 0,
+    shot: Shot = STUDIO,
+    pause: float = 0.2,
 ) -> Scene:
     """A hand rises, makes each run of `turns`, clockwise if it is positive, and drops."""
     take = _resting(seed)
@@ -32,7 +36,7 @@ def dial_scene(
     radius, half_turn = script.random.uniform(0.07, 0.13), 0.5 / turns_per_second
     top = {"out": (0.14, 0.22), "up": (0.05, 0.12), "forward": (0.25, 0.35)}
     script.play(move((0.6, 0.9), (OPEN, POINTING)[seed % 2], IN_LINE, top))
-    script.hold(0.2, 0.4)
+    script.hold(pause, pause + 0.2)
     start = script.seconds
     for run in turns:
         out, up = swing(radius, radius, 0 if run * side > 0 else 180), swing(radius, radius, 90)

@@ -1,6 +1,6 @@
 """Which control is held, if any, and the reports of its start, its moves and its end."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from edge_runtime.features import Window
@@ -43,29 +43,43 @@ class Holds:
 
     def update(self, windows: Sequence[Window], now: float, awake: bool) -> list[Report]:
         """`windows` has one that ends with each new row."""
-        for window in windows:
+        reports = [one for window in windows for one in self._follow(window, now, awake)]
+        return reports or self._catch_up(bool(windows), now)
+
+    def end(self, now: float) -> list[Report]:
+        """Let go of the control, and forget any circles that might have started one."""
+        self._circles, self._circle = self._circles and CircleFinder(), None
+        return self._let_go(now)
+
+    def _follow(self, window: Window, now: float, awake: bool) -> Iterator[Report]:
+        """Circles take over from a slider, since a hand that is about to circle may show a palm."""
+        if self.held and window.end > self._since and not self.held.follow(window):
+            yield from self._let_go(now)
+        if isinstance(self.held, Dial) or not (awake and self._circles):
+            return
+        if circles := self._circles.find(window):
             if self.held:
-                if window.end > self._since and not self.held.follow(window):
-                    return self.end(now)
-            elif awake and self._circles and (circles := self._circles.find(window)):
-                return self.start(Dial(circles), window.end, now)
+                self.held.rewind(circles.steps[0].time)
+            yield from self.end(now)
+            yield from self.start(Dial(circles), window.end, now)
+
+    def _let_go(self, now: float) -> list[Report]:
+        held, self.held = self.held, None
+        return [_report(held, "end", held.value, now)] if held else []
+
+    def _catch_up(self, moved: bool, now: float) -> list[Report]:
+        """What the passing of time brings: a postponed event, a smoothed move or an end."""
         if not self.held:
             return [] if self._may_become_dial(now) else self.release(now)
         if now > self.held.idle_at:
-            return self.end(now)
-        if not windows and now < self._smoothed.seconds + QUIET_STEP_SECONDS:
+            return self._let_go(now)
+        if not moved and now < self._smoothed.seconds + QUIET_STEP_SECONDS:
             return []
         value = self._smoothed(self.held.value, now)
         if abs(value - self._reported) < SMALLEST_MOVE:
             return []
         self._reported = value
         return [_report(self.held, "move", value, now)]
-
-    def end(self, now: float) -> list[Report]:
-        """Let go of the control, and forget any circles that might have started one."""
-        held, self.held, self._circle = self.held, None, None
-        self._circles = self._circles and CircleFinder()
-        return [_report(held, "end", held.value, now)] if held else []
 
     def _may_become_dial(self, now: float) -> bool:
         if not (self._circle and self._circles) or now > self._circle.time + LONGEST_WAIT_SECONDS:

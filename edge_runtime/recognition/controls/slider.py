@@ -1,6 +1,7 @@
 """The slider: how far a palm has moved since it was shown, until it drops."""
 
 import math
+from collections import deque
 
 from edge_runtime.features import Window
 from edge_runtime.features.hand import hand_path
@@ -20,6 +21,7 @@ LONGEST_REST_SECONDS, LONGEST_LOST_SECONDS = 4.0, 8.0
 """The slider is let go when the hand has not moved, or has not looked like itself, for so long."""
 RESTING = 0.08
 """In hand sizes: a hand that stays within this distance has not moved."""
+REMEMBERED_ROWS = 256
 
 
 class Slider:
@@ -39,6 +41,7 @@ class Slider:
         self._falls = False
         self.value = self._before_sinking = 0j
         """Shares of the picture: toward the performer's right, and down."""
+        self._values: deque[tuple[float, complex]] = deque(maxlen=REMEMBERED_ROWS)
 
     @property
     def idle_at(self) -> float:
@@ -60,11 +63,16 @@ class Slider:
             self.value = self._before_sinking
             return False
         self.value = mirrored_shares(tracker.place - self._start, window)
+        self._values.append((window.end, self.value))
         if abs(tracker.place - self._resting_place) > RESTING * self._size:
             self._resting_place, self._moved_at = tracker.place, window.end
         if tracker.matches:
             self._seen_at = window.end
         return True
+
+    def rewind(self, seconds: float) -> None:
+        """Take back the motion from `seconds` on."""
+        self.value = next((value for time, value in reversed(self._values) if time < seconds), 0j)
 
     def _has_dropped(self, window: Window, sunk: float) -> bool:
         """A falling hand is a blur that the tracker may lose, so the arm's motion counts too."""

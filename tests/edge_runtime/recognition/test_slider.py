@@ -112,3 +112,12 @@ def test_a_circle_fires_unless_it_becomes_a_dial():
 
     assert said(1) == said(1, controls=["dial"]) == ["circle_clockwise"]
     assert said(4, controls=["dial"]) == ["dial start", "dial end"]
+
+
+def test_circles_take_over_from_a_slider_which_goes_back_to_where_they_began():
+    frames = dial_scene((4,), seed=0, pause=1.2).frames
+    reports = list(Recognizer(controls=["dial", "slider"]).events(frames))
+    assert outline(reports) == ["slider start", "slider end", "dial start", "dial end"]
+    slid, turned = (one.value for one in reports if one.phase == "end")
+    assert (*slid, turned) == pytest.approx((0, 0, 4), abs=0.15)
+    assert np.abs([one.value for one in reports if one.control == "slider"]).max() > 0.15
