@@ -27,6 +27,9 @@ from edge_runtime.support.errors import GestureError
 
 log = logging.getLogger(__name__)
 
+STARTERS = {"dial": CIRCLES, "slider": (STARTING_POSE,)}
+"""The gestures with which each control begins. They are spotted, but fire only if named."""
+
 if TYPE_CHECKING:
     import typing_extensions
     from typing_extensions import Unpack
@@ -103,8 +106,8 @@ class Recognizer(Generic[Reported]):
         usual = [name for name in known if name not in self.model.card.on_request]
         self.gestures = [name for name in known if name in (named or usual) and name != wake]
         """The gestures that can fire."""
-        poses = [STARTING_POSE] if "slider" in self.controls else []
-        self._card = switched_on(self.model.card, [*named, *wakes, *poses])
+        starters = [name for control in self.controls for name in STARTERS[control]]
+        self._card = switched_on(self.model.card, [*named, *wakes, *starters])
         self._wake, self._reports_states = wake, states
         self._filter = EventFilter(self.gestures, cooldown_seconds, wake, awake_seconds)
         self._live, self._stage_hook = live, stage_hook

@@ -17,7 +17,8 @@ from edge_runtime.support.arrays import Floats
 log = logging.getLogger(__name__)
 
 SURE = 0.8
-"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe."""
+"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe.
+So is half a circle, and surely: while a circle is on, a swipe's score is always averaged."""
 RELEASE = 0.3
 """A gesture that has fired cannot fire again until its score has fallen below this."""
 FRESH_SHARE = 0.5
@@ -81,6 +82,8 @@ class Spotter:
         knows_poses = card.require_live().settle_seconds > SETTLE_SECONDS
         self._poses = [name for name in on if knows_poses and name not in MOTIONS]
         """The gestures that are on and may be held poses."""
+        doubted = HEADINGS if on.keys() & CIRCLES else ()
+        self._sure = np.array([np.inf if name in doubted else SURE for name in card.labels])
         self._lift: Event | None = None
         self._used_until = self._released = -math.inf
         self._fresh_share = FRESH_SHARE
@@ -101,7 +104,7 @@ class Spotter:
         fresh = [one for one in predictions if self._is_fresh(one.activity)]
         before = self._before
         self._before = np.max([np.zeros_like(before), *(one.scores for one in fresh)], axis=0)
-        self.scores = _steadied(
+        self.scores = self._steadied(
             np.max([self._before, *(one.scores for one in predictions)], 0), before
         )
         if self._lift:
@@ -111,7 +114,7 @@ class Spotter:
             return None
         self._held = None
         for one in fresh:
-            scores = _steadied(one.scores, before)
+            scores = self._steadied(one.scores, before)
             best = int((scores - self._thresholds).argmax())
             if scores[best] >= self._thresholds[best]:
                 return self._begin(one, best, float(scores[best]), now)
@@ -175,6 +178,5 @@ class Spotter:
     def _is_fresh(self, activity: Activity) -> bool:
         return bool(self._lift) or activity.share_after(self._used_until) >= self._fresh_share
 
-
-def _steadied(latest: Floats, before: Floats) -> Floats:
-    return np.where(latest >= SURE, latest, (latest + before) / 2)
+    def _steadied(self, latest: Floats, before: Floats) -> Floats:
+        return np.where(latest >= self._sure, latest, (latest + before) / 2)
