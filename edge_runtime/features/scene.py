@@ -23,6 +23,7 @@ RISE = 0.12
 """The head is usually above the hand, so the view is lifted by this share of its side."""
 CONTRAST_PIXELS, NOISE_LEVELS = 7, 3
 LATEST_SECONDS = 0.8
+_TO_CENTRES = np.array([0, 0, 0.5 - CELL])
 
 
 def view_around(crop: Crop, picture_shape: tuple[int, ...]) -> Doubles:
@@ -48,8 +49,8 @@ def draw_scene(
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     grey = cv2.warpAffine(smooth, view, (SIDE, SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     box = CONTRAST_PIXELS, CONTRAST_PIXELS
-    detail = grey - cv2.boxFilter(grey, cv2.CV_32F, box)
-    to_cells = (view + np.array([0, 0, 0.5 - CELL])) / (2 * CELL)
+    detail = grey.astype(np.float32) - cv2.boxFilter(grey, cv2.CV_32F, box)
+    to_cells = (view + _TO_CENTRES) / (2 * CELL)
     moved = cv2.warpAffine(_motion_maps(motion, rows, ages), to_cells, (SIDE, SIDE), flags=flags)
     power = np.asarray(cv2.blur(detail * detail, box), np.float32)
     _pack(detail, power, as_lines(np.asarray(moved)), as_lines(out))

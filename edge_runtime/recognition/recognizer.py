@@ -120,7 +120,7 @@ class Recognizer(Generic[Reported]):
         The frame is grey, BGR, or BGR with a fourth channel. `seconds` is on any steady clock. If
         that runs backwards, recognition starts afresh.
         """
-        if not (isinstance(seconds, Real) and math.isfinite(seconds)):
+        if not (isinstance(seconds, (float, Real)) and math.isfinite(seconds)):
             raise GestureError(f"Expected a time in seconds, not {seconds!r}.")
         reports: list[Report] = []
         if seconds < self._now:

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ class Spotter:
         self._lift: Event | None = None
         self._used_until = self._released = -math.inf
         self._fresh_share = FRESH_SHARE
-        self._before = np.zeros(len(card.labels), np.float32)
+        self._before = self._zeros = np.zeros(len(card.labels), np.float32)
         self.scores = self._before
         """Each label's latest score, as it is set against its threshold."""
         self.evidence: Prediction
@@ -103,10 +104,8 @@ class Spotter:
         """The event, if any, that the predictions for one window amount to."""
         fresh = [one for one in predictions if self._is_fresh(one.activity)]
         before = self._before
-        self._before = np.max([np.zeros_like(before), *(one.scores for one in fresh)], axis=0)
-        self.scores = self._steadied(
-            np.max([self._before, *(one.scores for one in predictions)], 0), before
-        )
+        self._before = self._highest(fresh)
+        self.scores = self._steadied(self._highest(predictions), before)
         if self._lift:
             return self._after_lift(self._lift, predictions, now)
         if self._held is not None and any(one.scores[self._held] >= RELEASE for one in predictions):
@@ -177,6 +176,9 @@ class Spotter:
 
     def _is_fresh(self, activity: Activity) -> bool:
         return bool(self._lift) or activity.share_after(self._used_until) >= self._fresh_share
+
+    def _highest(self, predictions: Sequence[Prediction]) -> Floats:
+        return reduce(np.maximum, [one.scores for one in predictions], self._zeros)
 
     def _steadied(self, latest: Floats, before: Floats) -> Floats:
         return np.where(latest >= self._sure, latest, (latest + before) / 2)

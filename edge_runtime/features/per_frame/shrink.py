@@ -10,15 +10,15 @@ from numpy import float32, uint16, uintp
 from numpy.typing import NDArray
 
 from edge_runtime.support.arrays import Floats, Image, as_lines
-from edge_runtime.support.jit import kernel, prefetch, scratch
+from edge_runtime.support.jit import kernel, prefetch
 
 
 def shrink(frame: Image, picture: Image, half: Image) -> None:
     """Fill `picture` by bilinear sampling, and `half` with its 2x2 means."""
     rows, columns = map(_neighbours, frame.shape, picture.shape)
     lines = as_lines(frame)
-    line = np.empty(lines.shape[1], np.uint16)
-    _shrink(lines, frame.shape[2], picture, half, *rows, *columns, line)
+    line, sums = np.empty(lines.shape[1], np.uint16), np.empty((2, picture.shape[1]), np.int32)
+    _shrink(lines, frame.shape[2], picture, half, *rows, *columns, line, sums)
 
 
 @lru_cache
@@ -40,20 +40,24 @@ def _shrink(
     columns: NDArray[np.uintp],
     rights: Floats,
     line: NDArray[np.uint16],
+    sums: NDArray[np.int32],
 ) -> None:
-    stride, last = uintp(channels), len(rows) - 1
-    firsts, seconds = scratch(len(columns)), scratch(len(columns))
+    """`line` and `sums` are scratch space. Grey has its own loop, since a test in one is slow."""
+    stride, one, firsts, seconds = uintp(channels), uintp(1), sums[0], sums[1]
     for y in range(len(rows)):
-        _blend(lines[rows[y]], lines[rows[y] + uintp(1)], uint16(256 * downs[y]), line)
-        upper, lower = lines[rows[min(y + 1, last)]], lines[rows[min(y + 1, last)] + uintp(1)]
+        _blend(lines[rows[y]], lines[rows[y] + one], uint16(256 * downs[y]), line)
+        coming = lines[rows[min(y + 2, len(rows) - 1)]]
+        if channels == 1:
+            for x in range(len(columns)):
+                at = columns[x]
+                firsts[x], seconds[x] = grey_sum(line, at, 1), grey_sum(line, at + one, 1)
+        else:
+            for x in range(len(columns)):
+                at = stride * columns[x]
+                prefetch(coming, at + at)  # It runs on into the line below.
+                firsts[x], seconds[x] = grey_sum(line, at, 3), grey_sum(line, at + stride, 3)
         for x in range(len(columns)):
-            blue = stride * columns[x]
-            prefetch(upper, blue)
-            prefetch(lower, blue)
-            firsts[x] = grey_sum(line, blue, channels)
-            seconds[x] = grey_sum(line, blue + stride, channels)
-        for x in range(len(columns)):
-            level = firsts[x] + rights[x] * (seconds[x] - firsts[x])
+            level = float32(firsts[x]) + rights[x] * (float32(seconds[x]) - float32(firsts[x]))
             picture[y, x] = np.int32(level * float32(1 / 1024) + float32(0.5))
     for y in range(len(half)):
         _pool(picture[2 * y], picture[2 * y + 1], half[y])
