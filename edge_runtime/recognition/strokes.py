@@ -80,6 +80,8 @@ def _total_flow(steps: Vectors) -> complex:
 def _last_stroke(steps: Vectors, heading: complex | None) -> tuple[int, int]:
     """A range of `steps`. By the time that a gesture fires, the hand may be dropping already."""
     named = _runs(steps, heading) if heading else {}
+    if named and heading != UP:  # Only an upward stroke may be outdone by the lift before it.
+        return max(named, key=named.__getitem__)
     sideways, upright = (_runs(steps, way) | _runs(steps, -way) for way in (1, 1j))
     wide = max(sideways.values(), default=0) > SIDEWAYS_SHARE * max(upright.values(), default=0)
     runs = named or (sideways if wide else upright) or {(len(steps), len(steps)): 0.0}

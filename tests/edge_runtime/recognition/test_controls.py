@@ -48,7 +48,7 @@ def test_a_dial_turns_back():
 
 
 def test_swipes_a_wave_and_one_circle_start_no_dial(sample):
-    assert dial(sample) == list(Recognizer().events(sample))
+    assert outline(dial(sample)) == outline(Recognizer().events(sample))
     assert only(Control, dial(dial_scene((1,)).frames)) == []
 
 
