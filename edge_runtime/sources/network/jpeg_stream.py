@@ -13,6 +13,7 @@ from edge_runtime.support.errors import GestureError
 
 LARGEST_BYTES = 16_000_000
 
+_HEAD_BYTES = 512
 _LENGTH = re.compile(rb"content-length:\s*(\d{1,7})\s", re.IGNORECASE)
 
 
@@ -20,6 +21,9 @@ def split_jpegs(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Each whole picture, still compressed, as soon as its last byte has come."""
     splitter = _Splitter()
     for chunk in chunks:
+        if picture := splitter.sole_picture(chunk):
+            yield picture
+            continue
         splitter.data += chunk
         yield from iter(splitter.next_picture, None)
         if len(splitter.data) > LARGEST_BYTES:
@@ -35,6 +39,21 @@ class _Splitter:
         """It begins with the picture that is being read, if there is one."""
         self._searched = self._stated_length = 0
         self._inside = self._believed = False
+
+    def sole_picture(self, chunk: bytes) -> bytes | None:
+        """The picture of a chunk that holds one whole part, and nothing of the next picture."""
+        if self._believed and not self._inside and (stated := _LENGTH.search(chunk, 0, _HEAD_BYTES)):
+            start = chunk.find(0xFF)
+            end = start + int(stated[1])
+            if (
+                start >= stated.end()
+                and chunk.startswith(START, start)
+                and chunk.startswith(END, end - len(END))
+                and chunk.find(0xFF, end) < 0
+            ):
+                self.data[:], self._searched = chunk[end:], 0
+                return chunk[start:end]
+        return None
 
     def next_picture(self) -> bytes | None:
         """None until more data has come."""

@@ -97,10 +97,13 @@ def test_pictures_are_split_whole_past_thumbnails_junk_and_cut_off_ones(sizes, j
 )
 def test_no_picture_is_lost_when_right_lengths_turn_wrong(sizes, errors):
     pictures = JPEGS[:8]
-    data = b"".join(
+    parts = [
         b"--next\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(one) + error, one)
         for one, error in zip(pictures, [0, *errors, 0], strict=True)
-    )
+    ]
+    data = b"".join(parts)
+    assert list(split_jpegs(parts)) == pictures
+    assert list(split_jpegs([*parts[:2], b"".join(parts[2:5]), *parts[5:]])) == pictures
     cuts = [*itertools.accumulate(sizes, initial=0), None]
     assert list(split_jpegs(data[start:end] for start, end in itertools.pairwise(cuts))) == pictures
 
