@@ -42,7 +42,8 @@ class _Splitter:
 
     def sole_picture(self, chunk: bytes) -> bytes | None:
         """The picture of a chunk that holds one whole part, and nothing of the next picture."""
-        if self._believed and not self._inside and (stated := _LENGTH.search(chunk, 0, _HEAD_BYTES)):
+        between = self._believed and not self._inside
+        if between and (stated := _LENGTH.search(chunk, 0, _HEAD_BYTES)):
             start = chunk.find(0xFF)
             end = start + int(stated[1])
             if (
