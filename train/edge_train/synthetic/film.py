@@ -10,7 +10,13 @@ from edge_runtime.support.arrays import Doubles, Floats, TimedFrames
 from edge_train.synthetic.motions.distractors import BYSTANDER_DISTRACTORS, DISTRACTORS
 from edge_train.synthetic.scene import rooms
 from edge_train.synthetic.scene.actor import Actor
-from edge_train.synthetic.scene.figure import HEAD, HEAD_METRES, NOSE_METRES
+from edge_train.synthetic.scene.figure import (
+    HAND_METRES,
+    HEAD,
+    HEAD_METRES,
+    NOSE_METRES,
+    hand_joints,
+)
 from edge_train.synthetic.scene.lens import PALM, Lens, usual_distance
 from edge_train.synthetic.scene.raster import FAR, draw_capsules
 from edge_train.synthetic.scene.sensor import DepthSensor, Sensor
@@ -42,6 +48,15 @@ class Landmarks(NamedTuple):
     """The cosine of the head's turn away from the camera."""
     hand_x: float
     hand_y: float
+    joints: Floats
+    """(2, JOINTS, 3): each hand's, in heights of the picture from its top left corner. The third
+    is the distance from the camera, on the same scale."""
+    hand_sizes: Floats
+    """(2,): the length of each open hand, in heights of the picture."""
+
+    def mirrored(self, aspect: float) -> "Landmarks":
+        joints = (self.joints * (-1, 1, 1) + (aspect, 0, 0)).astype(np.float32)
+        return self._replace(head_x=1 - self.head_x, hand_x=1 - self.hand_x, joints=joints)
 
 
 def film(
@@ -52,9 +67,8 @@ def film(
     shape = shot.height, 2 * round(shot.height * aspect / 2)
     if take.close_up and random.random() < 0.4:
         shape = shape[1], shape[0]
-    fps = shot.fps or random.choice([10, 12, 15, 15, 15, 15])
-    times = np.arange(0, take.script.seconds, 1 / fps)
-    depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.12
+    times = _frame_times(take.script.seconds, shot.fps, random)
+    depth_only = not shot.plain and take.farthest > 3 and random.random() < 0.1
     distance = shot.distance or (
         random.uniform(2, 3.4)
         if depth_only
@@ -69,11 +83,11 @@ def film(
     if take.close_up:
         palms = actor.arms[:, PALM, 3:6]
         lens = lens.aimed_at(palms[palms[:, 1] >= np.median(palms[:, 1])], random)
-        if random.random() < 0.7:
+        if random.random() < 0.75:
             actor.trunk = actor.trunk[:, :0]
     # A hand may sweep out of the picture.
     share = 0.75 if shot.plain else random.choice([0.5, 0.75])
-    while not all(lens.shows_hand(actor.arms, instants, span, share) for span in take.spans):
+    while not all(lens.shows_hand(actor.arms, instants, one, share) for one in take.in_view):
         again = Lens.drawn(shape, 1.02 * lens.distance, random, shot.plain)
         lens = lens.further() if take.close_up else again
     stage = _Stage(actor, lens, random)
@@ -84,13 +98,21 @@ def film(
         if depth_only
         else Sensor(shape, take.script.seconds, random, shot.plain)
     )
-    for frame, seconds in enumerate(times):
+    truths = stage.landmarks(slice(exposures // 2, None, exposures))
+    for frame, (seconds, truth) in enumerate(zip(times, truths, strict=True)):
         scene, depth = stage.draw(range(frame * exposures, (frame + 1) * exposures), seconds)
         if landmarks is not None:
-            landmarks.append(stage.landmarks(frame * exposures + exposures // 2, take.left_handed))
+            landmarks.append(truth.mirrored(shape[1] / shape[0]) if take.left_handed else truth)
         grey = sensor.expose(scene, depth, seconds)
         grey = np.asarray(cv2.flip(grey, 1)) if take.left_handed else grey
         yield np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)), float(seconds)
+
+
+def _frame_times(seconds: float, fps: float | None, random: np.random.Generator) -> Doubles:
+    """A camera at 20 or 25 frames a second is analysed at 15, and so in uneven steps."""
+    rate = fps or random.choice([10, 12, 15, 15, 15, 20, 25])
+    numbers = np.arange(0, seconds * rate, 1 if fps else max(rate / 15, 1))
+    return np.asarray(np.ceil(numbers - 1e-6) / rate)
 
 
 class _Stage:
@@ -107,7 +129,7 @@ class _Stage:
 
     def furnish(self, take: Take, instants: Doubles, alone: bool) -> None:
         random, shape = self._random, self._lens.shape
-        if not (alone or take.close_up) and random.random() < 0.12:
+        if not (alone or take.close_up) and random.random() < 0.14:
             other = _bystander(take, instants, self._lens, random)
             self._bystanders = [(other, self._lens.project(np.hstack([other.trunk, other.arms])))]
         self._wall, self._light = rooms.room(shape, random), _light(random)
@@ -135,17 +157,19 @@ class _Stage:
             _cast_shadow(scene, depth, self._shadow)
         return scene, depth
 
-    def landmarks(self, instant: int, flipped: bool) -> Landmarks:
-        (height, width), trunk = self._lens.shape, self._trunk[instant]
-        hand = self._arms[instant, PALM, 3:5] / (width, height)
-        head, size, facing = np.zeros(2), 0.0, 0.0
-        if len(trunk):
-            (x, y, away), nose = trunk[HEAD, :6].reshape(2, 3).mean(axis=0), trunk[HEAD + 1, 5]
-            head, facing = np.array([x / width, y / height]), (away - nose) / NOSE_METRES
-            size = HEAD_METRES * self._lens.focal / max(away, 0.1) / height
-        if flipped:
-            head[0], hand[0] = 1 - head[0], 1 - hand[0]
-        return Landmarks(head[0], head[1], size, facing, hand[0], hand[1])
+    def landmarks(self, instants: slice) -> list[Landmarks]:
+        (height, width), trunk = self._lens.shape, self._trunk[instants]
+        joints, focal = hand_joints(self._arms[instants]), self._lens.focal
+        hand, heads = joints[:, 0, 0, :2] / (width, height), np.zeros((len(trunk), 4))
+        if trunk.shape[1]:
+            x, y, away = (trunk[:, HEAD, :3] + trunk[:, HEAD, 3:6]).T / 2
+            size = HEAD_METRES * focal / np.maximum(away, 0.1) / height
+            facing = (away - trunk[:, HEAD + 1, 5]) / NOSE_METRES
+            heads = np.column_stack([x / width, y / height, size, facing])
+        per_metre = focal / np.maximum(joints[:, :, 0, 2], 0.05)
+        joints[..., 2] *= per_metre[..., None]
+        columns = *heads.T, *hand.T, joints / height, HAND_METRES * per_metre / height
+        return [Landmarks(*one) for one in zip(*columns, strict=True)]
 
     def _paint(self, actor: Actor, capsules: Floats, picture: Floats, depth: Floats) -> None:
         looks = actor.materials, actor.cloth, self._light
@@ -156,7 +180,7 @@ def _bystander(take: Take, instants: Doubles, lens: Lens, random: np.random.Gene
     """Someone behind the person and to one side."""
     other = distractor_take(random, BYSTANDER_DISTRACTORS if take.spans else DISTRACTORS)
     actor = Actor(other, instants, random)
-    behind = random.uniform(0.8, 2.5)
+    behind = random.uniform(0.6 if take.spans else 0.1, 2.5)
     edge = (lens.distance + behind) * lens.shape[1] / lens.focal / 2
     aside = random.choice([-1, 1]) * random.uniform(0.5, 0.95) * edge
     for capsules in (actor.trunk, actor.arms):

@@ -12,6 +12,7 @@ from edge_runtime.model.card import NONE
 from edge_runtime.support.arrays import TimedFrames
 from edge_train.synthetic.film import Landmarks, Shot, film
 from edge_train.synthetic.motions.gestures import DEMONSTRATED, GESTURES, NEAR_MISSES
+from edge_train.synthetic.motions.on_request import ON_REQUEST
 from edge_train.synthetic.motions.script import Motion
 from edge_train.synthetic.motions.vocabulary import VOCABULARY
 from edge_train.synthetic.takes import (
@@ -21,6 +22,7 @@ from edge_train.synthetic.takes import (
     distractor_take,
     gesture_take,
     motionless_take,
+    talking_head_take,
 )
 
 CUT_SHARE, MOTIONLESS_SHARE = 0.06, 0.04
@@ -37,7 +39,7 @@ class RenderedClip(Clip):
     """Where the person is in each frame that has been drawn, by its time."""
 
     def fingerprint(self, with_depth: bool = False) -> object:
-        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+        code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
         return self.seed, [take.script.seconds for take in self.takes], zlib.crc32(code)
 
     def frames(self) -> TimedFrames:
@@ -58,8 +60,10 @@ class Recipe:
 
     gestures: float = 0.0
     near_misses: float = 0.0
+    on_request: float = 0.0
     vocabulary: float = 0.0
     demonstrations: float = 0.0
+    talking_heads: float = 0.0
 
     def labels(self) -> set[str]:
         motions = [motion for group, share in self._groups() if share for motion in group]
@@ -82,6 +86,8 @@ class Recipe:
         kind = random.random()
         if (kind := kind - self.demonstrations) < 0:
             return (demonstration_take(choose(DEMONSTRATED, random), random),)
+        if (kind := kind - self.talking_heads) < 0:
+            return (talking_head_take(random),)
         for group, share in self._groups():
             if (kind := kind - share) < 0:
                 others = GESTURES if group is GESTURES else ()
@@ -99,11 +105,12 @@ class Recipe:
         return [
             (GESTURES, self.gestures),
             (NEAR_MISSES, self.near_misses),
+            (ON_REQUEST, self.on_request),
             (VOCABULARY, self.vocabulary),
         ]
 
 
-WIDE = Recipe(gestures=0.27, near_misses=0.04, vocabulary=0.45)
-"""What the pretrained weights learn from."""
-COMMANDS = Recipe(gestures=0.42, near_misses=0.1, demonstrations=0.04)
-"""What the bundled model learns from."""
+COMMANDS = Recipe(gestures=0.37, near_misses=0.11, on_request=0.12, demonstrations=0.03)
+"""The bundled gestures, and what they must be told from."""
+WIDE = Recipe(gestures=0.3, near_misses=0.12, on_request=0.11, vocabulary=0.14, demonstrations=0.02)
+"""What the shipped weights learn from."""

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from edge_train.synthetic.film import Shot, film
+from edge_train.synthetic.motions import on_request
 from edge_train.synthetic.motions.gestures import EXEMPLARS
 from edge_train.synthetic.takes import Take, stream_take
 
@@ -31,7 +32,7 @@ def main(stream: Path, folder: Path, seed: int = 10) -> None:
     stream.with_suffix(".csv").write_text("".join(["label,start,end\n", *rows]))
     # Mirrored, so that a reader can copy it as they would in a looking glass.
     palette = "hflip,hqdn3d=8:8:20:20,split[a][b];[a]palettegen=24[p];[b][p]paletteuse=none"
-    for label, motion in EXEMPLARS.items():
+    for label, motion in (EXEMPLARS | on_request.EXEMPLARS).items():
         take = stream_take([motion], np.random.default_rng(seed), left_handed=False, distractors=0)
         encode(take, 120, seed, folder / f"{label}.gif", f"-ss 0.5 -vf {palette}")
 

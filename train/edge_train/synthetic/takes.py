@@ -8,7 +8,13 @@ import numpy as np
 
 from edge_calibration.data.dataset import Span
 from edge_runtime.model.card import NONE
-from edge_train.synthetic.motions.distractors import BEFORE_A_GESTURE, DISTRACTORS, TALK, Distractor
+from edge_train.synthetic.motions.distractors import (
+    BEFORE_A_GESTURE,
+    DISTRACTORS,
+    HEAD_ALONE,
+    TALK,
+    Distractor,
+)
 from edge_train.synthetic.motions.poses import (
     CLEAR_OF_BODY,
     HANGING,
@@ -25,6 +31,8 @@ WIND_UP_SHARE = 0.3
 PLACING = ("out", "up", "pitch", "tilt", "yaw")
 SEEN_SHARE = 0.9
 """The rest of a stroke is too slow to see, so it is over by then."""
+POSE_SECONDS = 0.28
+"""A pose counts after this long. It fires a look or two later, at about half a second."""
 
 
 def choose(options: Sequence[Weighted], random: np.random.Generator) -> Weighted:
@@ -37,6 +45,8 @@ class Take:
     script: Script
     left_handed: bool
     spans: list[Span] = field(default_factory=list)
+    in_view: list[Range] = field(default_factory=list)
+    """The times between which the camera must see the hand."""
     holds_something: bool = False
     farthest: float = 6.5
     motionless: bool = False
@@ -60,13 +70,15 @@ class Take:
             script.place(motion.ready)
             script.hold(0.05, 1.0)
         else:
-            hesitates = motion.waits or self._random.random() < 0.4
+            hesitates = motion.waits or self._random.random() < 0.45
             # A hand that shoots up and stops has swiped up, so one that will wait rises calmly.
             low, high = motion.ready.seconds
             calm = (max(low, 0.45), max(high, 1.2))
-            self._lift(script.play(motion.ready, calm if hesitates else None))
-            if hesitates:
-                script.hold(0.2 if motion.waits else 0.05, 1.0)
+            times = script.play(motion.ready, calm if hesitates else None)
+            if motion.ready.changes:
+                self._lift(times)
+                if hesitates:
+                    script.hold(0.2 if motion.waits else 0.05, self._random.choice([0.8, 1.6]))
         self.stroke(motion)
 
     def stroke(self, motion: Motion) -> None:
@@ -76,6 +88,9 @@ class Take:
         times = [script.play(step) for step in motion.stroke]
         start, end = times[0][0], times[-1][1]
         self._stroke_seconds = end - start
+        if motion.held:
+            self._keep_pose(motion.label, start, end)
+            return
         if self._random.random() < WIND_UP_SHARE and not motion.known_after_swings:
             self._wind_up(start)
         if motion.label != NONE:
@@ -84,6 +99,7 @@ class Take:
             known = start + swings * script.swing_seconds if swings else None
             unseen = 0 if swings else (1 - SEEN_SHARE) * script.swing_seconds
             self.spans.append(Span(label, start, end - unseen, known))
+            self.in_view.append((start - 0.1, end - unseen + 0.1))
 
     def come_back(self) -> None:
         """The return stroke, which is lazier than the stroke was."""
@@ -100,7 +116,10 @@ class Take:
     def finish(self, motion: Motion) -> None:
         """One of the ways in which people leave a gesture."""
         script, kind = self.script, self._random.random()
-        if kind < 0.5:
+        if motion.held:
+            if kind < 0.6:
+                self.drop()
+        elif kind < 0.5:
             if self._random.random() < 0.3:
                 script.hold(0, 0.3)
             self.drop(quickly=motion.label != NONE)
@@ -111,21 +130,35 @@ class Take:
         else:
             script.hold(0, 0.7 * self._random.random())
             self.come_back()
-            if self._random.random() < 0.5:
+            if (kind := self._random.random()) < 0.5:
                 self.drop()
+            elif kind < 0.65:
+                self.indulge(choose(BEFORE_A_GESTURE, self._random), lowers=False, steps=2)
 
-    def indulge(self, distractor: Distractor, lowers: bool = True) -> None:
+    def indulge(self, distractor: Distractor, lowers: bool = True, steps: int = 99) -> None:
         script = self.script
         if distractor.travels:
             script.place(move((1, 1), x=(-1.7, -0.8), turn=(60, 110)))
         self.holds_something |= distractor.holds_something
+        self.farthest = min(self.farthest, distractor.farthest)
         script.tempo = float(np.exp(self._random.uniform(-0.25, 0.55)))
-        for step in distractor.steps:
+        for step in distractor.steps[:steps]:
             script.play(step)
         script.tempo = 1.0
         if lowers and script.pose["up"] > -0.3:
             wide = script.pose["out"] > 0.48
-            self._lift(script.play(both(move((0.4, 1.3), HANGING))), wide)
+            self._lift(script.play(both(move((0.3, 1.3), HANGING))), wide)
+
+    def _keep_pose(self, label: str, start: float, end: float) -> None:
+        """Hold the pose that a stroke from `start` to `end` has made."""
+        if self._ready["up"][0] < -0.3:
+            self._lift((start, end))
+        made, seconds = start + SEEN_SHARE * (end - start), self.script.hold(0.55, 1.5)
+        self.in_view.append((made, made + seconds))
+        if label != NONE:
+            # A pose is due for as long as it is held, and a stroke only once it is over.
+            over = made + min(seconds, 1.0) - 0.45
+            self.spans.append(Span(label, start, over, made + POSE_SECONDS))
 
     def _wind_up(self, start: float) -> None:
         """Draw back a little, just before the stroke that began at `start`."""
@@ -146,15 +179,18 @@ def gesture_take(motion: Motion, others: Sequence[Motion], random: np.random.Gen
     script, kind = take.script, random.random() + (0.2 if motion.farthest < 2 else 0)
     if random.random() < 0.25:
         script.place(move((1, 1), other(HELD_OUT)))
-    take.close_up = motion.farthest < 2 and random.random() < (0.85 if motion.farthest < 1 else 0.3)
-    if random.random() < 0.12:
+    # A flick of one finger is a command only if the hand is all that the camera sees.
+    alone = 1.0 if motion.farthest <= 0.9 else 0.6 if motion.farthest < 1 else 0.3
+    take.close_up = motion.farthest <= 1.3 and random.random() < alone
+    if random.random() < 0.16:
         kind = 0.0
-        take.indulge(choose(BEFORE_A_GESTURE, random), lowers=random.random() < 0.4)
+        lowers = random.random() < 0.4 or motion.held
+        take.indulge(choose(BEFORE_A_GESTURE, random), lowers, steps=4)
     elif kind < 0.65:
         script.hold(0.1, 0.3)
-    take.perform(motion, already_raised=kind >= 0.65)
+    take.perform(motion, already_raised=kind >= 0.65 and bool(motion.ready.changes))
     kind = random.random()
-    if kind < 0.1 and not motion.known_after_swings:
+    if kind < 0.1 and not (motion.known_after_swings or motion.held):
         take.come_back()
         script.hold(0.05, 0.4)
         take.stroke(motion)
@@ -192,10 +228,19 @@ def distractor_take(
         take.script.place(move((1, 1), turn=(-50, 50), glance=(-45, 45)))
     take.script.hold(0.1, 0.3)
     take.indulge(choose(distractors, random))
+    if random.random() < 0.3:
+        take.script.skip(random.uniform(0.2, 0.7) * take.script.seconds)
     while take.script.seconds < 2.2:
         take.indulge(
             choose([distractor for distractor in distractors if not distractor.travels], random)
         )
+    return take
+
+
+def talking_head_take(random: np.random.Generator) -> Take:
+    """A face near the camera. It nods and sways much as a hand does in a small gesture."""
+    take = distractor_take(random, HEAD_ALONE)
+    take.farthest, take.plain = 0.9, bool(random.random() < 0.4)
     return take
 
 

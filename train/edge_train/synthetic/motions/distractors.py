@@ -34,6 +34,7 @@ class Distractor(NamedTuple):
     holds_something: bool = False
     travels: bool = False
     """It starts at one side of the room and crosses it."""
+    farthest: float = 6.5
 
 
 _REACH, _PAUSE = (0.4, 1.1), move((0.1, 0.9))
@@ -132,7 +133,7 @@ _WITH_BODY = (
     # Jumping.
     Distractor((rock((0.2, 0.5), (2, 6), y=swing(0.05, 0.2), bend=swing(0, 12, 180),
                      up=swing(0, 0.1),
-                other_up=swing(0, 0.1)),)),
+                other_up=swing(0, 0.1)),), 1.6),
     Distractor((move((0.6, 1.2), y=(-0.45, -0.2), z=by(0.2, 0.5), stride=(0.3, 0.5),
                 knee=arc(0.05, 0.2)),
            move((0.6, 1.2), y=(0, 0), z=by(-0.5, -0.2), stride=(0, 0), knee=arc(0.05, 0.2))), 0.7),
@@ -214,10 +215,14 @@ _POINT: Changes = {
 }
 _WANDER = move((0.28, 0.9), _POINT)
 _CLICK = move((0.2, 0.45), index=arc(0.3, 0.7), forward=arc(0, 0.04))
+_ASIDE = move((0.3, 0.9), _POINT, out=(-0.08, 0.06), tilt=(-90, -45), pitch=(0, 50))
+_BACK = move((0.3, 0.9), _POINT, out=(0.1, 0.3), tilt=(-20, 25), pitch=(0, 60))
 _POINTING_ABOUT = tuple(
-    Distractor((move(_REACH, shape, UPRIGHT, _POINT), _WANDER, _WANDER, between, _WANDER,
-                _WANDER), 2)
-    for shape in (POINTING, TWO_FINGERS) for between in (_WANDER, _CLICK)
+    Distractor((move(_REACH, shape, UPRIGHT, _POINT), *steps), 2, farthest=1.4)
+    for shape in (POINTING, TWO_FINGERS)
+    for steps in ((_WANDER, _WANDER, _CLICK, _WANDER, _WANDER),
+                  (_ASIDE, _PAUSE, _BACK, _PAUSE, _ASIDE, _WANDER),
+                  (_PAUSE, _WANDER, _ASIDE, _BACK, _PAUSE, _WANDER))
 )
 
 _CHORES = (
@@ -247,7 +252,15 @@ _CHORES = (
                 move((0.05, 0.5)),
                 move((0.5, 1.2), UPRIGHT, out=(0.02, 0.14), up=(0, 0.15), forward=(0.05, 0.17),
                      roll=(80, 140), elbow=(0.1, 0.8), glance=(-5, 5), nod=(-25, 5)),
-                move((0.5, 1.5))), 3, True),
+                move((0.5, 2.5))), 4, True),
+    # A hand that has rested at the face for a while, or rubs it.
+    Distractor((_AT_FACE, move((1, 2.5))), 2),
+    Distractor((_AT_HEAD, move((1, 2.5))), 1.5),
+    Distractor((move(_REACH, _AT_FACE.changes, ANY_SHAPE, roll=(70, 190)),
+                rock((0.12, 0.35), (3, 7), out=swing(0.005, 0.04), tilt=swing(0, 18),
+                     roll=swing(0, 35))), 2),
+    Distractor((both(move((0.4, 1), ANY_SHAPE, UPRIGHT, RAISED, up=(0, 0.35))), both(_SIGN),
+                _PAUSE)),
     Distractor((move((0.4, 1), turn=(-100, 100)),
                 move(_REACH, GRIP, IN_LINE, out=(0.1, 0.4), up=(0, 0.3), forward=(0.35, 0.55)),
                 move((0.3, 0.8), up=by(0.05, 0.25)), _PAUSE), 1.2, True),
@@ -265,6 +278,7 @@ _CHORES = (
 
 DISTRACTORS = (*_WITH_HANDS, *_WITH_BODY, *_TALK, *_SIGNS, *_POINTING_ABOUT, *_CHORES)
 TALK = (*_WITH_HANDS[:3], *_TALK)
+HEAD_ALONE = _WITH_BODY[:4]
 BEFORE_A_GESTURE = (*_WITH_HANDS[:8], *_POINTING_ABOUT, *_POINTING_ABOUT)
 BYSTANDER_DISTRACTORS = (*_WITH_BODY[:5], _WITH_HANDS[0], _WITH_HANDS[3])
 """Those of someone else in the room, who must not draw the eye from a gesture."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from edge_train.synthetic.motions.on_request import OTHER_POSES
 from edge_train.synthetic.motions.poses import (
     FIST,
     GRIP,
@@ -11,6 +12,7 @@ from edge_train.synthetic.motions.poses import (
     OPEN,
     POINTING,
     RAISED,
+    THUMB,
     TWO_FINGERS,
     UPRIGHT,
 )
@@ -31,7 +33,7 @@ def _outward(ready: Step, stroke: Step, weight: float = 1.0) -> Motion:
 
 
 def _wave(ready: Step, stroke: Step, weight: float = 1.0) -> Motion:
-    return Motion("wave", ready, (stroke,), known_after_swings=3, weight=weight)
+    return Motion("wave", ready, (stroke,), known_after_swings=3, weight=0.75 * weight)
 
 
 # fmt: off
@@ -72,11 +74,18 @@ _SIDEWAYS = (
     _inward(move(SLOW_LIFT, OPEN, UPRIGHT, out=(0.2, 0.38), up=(-0.08, 0.12), forward=(0.2, 0.42),
                  roll=(50, 110), tilt=(-10, 20), elbow=(0, 0.3)),
             move(SWIPE, out=by(-0.45, -0.28), up=(-0.3, -0.16), tilt=(-100, -60), roll=(70, 130),
-                 elbow=(0, 0.4)), 0.9),
+                 elbow=(0, 0.4)), 1.6),
     _outward(move(SLOW_LIFT, OPEN, UPRIGHT, out=(-0.14, 0.06), up=(-0.18, 0.06),
                   forward=(0.18, 0.38), roll=(80, 180), tilt=(-85, -25), elbow=(0.1, 0.7)),
              move(SWIPE, out=by(0.2, 0.42), up=by(-0.04, 0.12), tilt=(-10, 40), roll=(20, 110),
                   pitch=(-5, 50), elbow=(0, 0.4)), 1.5),
+    # Thrown from a loose hand that opens as it goes.
+    *(way(move(SLOW_LIFT, LOOSE, UPRIGHT, out=out, up=(-0.18, 0.04), forward=(0.2, 0.36),
+               pitch=(10, 70), roll=(0, 110), tilt=(-30, 10)),
+          move((0.22, 0.7), OPEN, out=by(*travel), up=by(-0.05, 0.08), tilt=tilt, roll=roll), 0.7)
+      for way, out, travel, tilt, roll in (
+          (_inward, (0.1, 0.28), (-0.3, -0.14), (-95, -45), (70, 170)),
+          (_outward, (0, 0.16), (0.16, 0.36), (30, 85), (-10, 90)))),
 )
 
 _SIDEWAYS_FLICKS = (
@@ -208,13 +217,25 @@ _FINGER_FLICKS = tuple(
     for flick in _finger_flicks(*shapes)
 )
 
+def _spoilt(motion: Motion, changes: Changes, weight: float, farthest: float) -> Motion:
+    """A command's stroke, from a pose that makes it none."""
+    ready = move(motion.ready.seconds, motion.ready.changes, changes)
+    return Motion("none", ready, motion.stroke, weight=weight, farthest=farthest)
+
+
 NEAR_MISSES = (
+    # With a closed hand, or by someone who is turned to somebody else.
+    *(_spoilt(motion, shape, 0.14, 1.5) for shape in (FIST, THUMB, POINTING)
+      for motion in (*_SIDEWAYS[:2], _SIDEWAYS[6], *_VERTICAL[:2], _VERTICAL[4], *_WAVES[1:3])),
+    *(_spoilt(motion, {"turn": turn, "glance": glance, "up": (-0.3, -0.02)}, 0.35, 2.6)
+      for turn, glance in (((15, 60), (30, 50)), ((-60, -15), (-50, -30)))
+      for motion in (*_SIDEWAYS[:2], _SIDEWAYS[8], _SIDEWAYS_FLICKS[4], _VERTICAL[1])),
     # Too short.
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED),
            (move((0.2, 0.6), out=by(-0.07, 0.07), up=by(-0.06, 0.06), tilt=by(-15, 15)),),
            weight=2, farthest=1.6),
-    # Only lifted and held.
-    Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.3, 1.5)),), weight=2),
+    # Only lifted, and dropped again.
+    Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.05, 1.0)),), weight=1.5),
     Motion("none", move((0.7, 1.3), LOOSE, IN_LINE, RAISED, up=(0, 0.4)), (move((0.3, 1.5)),)),
     # The fingers alone, or a push.
     Motion("none", move(SLOW_LIFT, OPEN, UPRIGHT, RAISED), (move((0.2, 0.6), FIST),), weight=0.5),
@@ -227,7 +248,8 @@ NEAR_MISSES = (
     *(replace(motion, label="none", weight=0.2) for motion in UNLIKE_COMMANDS),
     *(replace(motion, label="none", weight=0.012) for motion in SHAPE_CHANGES),
     *(replace(motion, label="none", mirrored_label="", weight=0.06) for motion in PATHS
-      if motion.label.startswith(("cross", "tick", "circle"))),
+      if motion.label.startswith(("cross", "tick", "triangle"))),
+    *OTHER_POSES,
 )
 # fmt: on
 

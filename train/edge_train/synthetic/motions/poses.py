@@ -9,12 +9,13 @@ def hand(curled: str, spread: Range = (0.1, 0.7)) -> Changes:
     return {"spread": spread} | {f: curls[mark] for f, mark in zip(FINGERS, curled, strict=True)}
 
 
-OPEN: Changes = {"spread": (0, 1)} | dict.fromkeys(FINGERS, (-0.05, 0.18))
+OPEN: Changes = {"spread": (0, 1)} | dict.fromkeys(FINGERS, (-0.05, 0.24))
 LOOSE: Changes = {"spread": (0, 0.5)} | dict.fromkeys(FINGERS, (0.15, 0.5))
 FIST = hand("ooooo", (0, 0.1))
 GRIP = hand("(((((", (0, 0.2))
 POINTING = hand("o|ooo")
 TWO_FINGERS = hand("(||oo", (0, 0.4))
+THUMB = hand("|oooo", (0.7, 1.5))
 ANY_SHAPE: Changes = {"spread": (0, 1)} | dict.fromkeys(FINGERS, (-0.05, 1.0))
 
 UPRIGHT: Changes = {

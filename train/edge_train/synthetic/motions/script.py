@@ -111,6 +111,8 @@ class Motion:
     """The distance in metres beyond which it is too small to see."""
     waits: bool = False
     """Whether the hand always rests in place first. Without that it would only be a lift."""
+    held: bool = False
+    """Whether it is a pose, which counts once the hand has stayed where the stroke ends."""
 
 
 Curve = Callable[[Doubles], Doubles]
@@ -155,6 +157,11 @@ class Script:
         seconds = self.random.uniform(low, high)
         self.seconds, self._last_seconds = self.seconds + seconds, 0.0
         return seconds
+
+    def skip(self, seconds: float) -> None:
+        """Begin the timeline this far in, as a camera does that is switched on midway."""
+        self._terms = [(one[0], one[1] - seconds, *one[2:]) for one in self._terms]
+        self.seconds -= seconds
 
     def poses(self, times: Doubles) -> dict[str, Doubles]:
         poses = {name: np.zeros(len(times)) for name in CHANNELS}

@@ -1,5 +1,6 @@
 """A wide range of paths, hand shapes and finger motions, from which users' models start."""
 
+from edge_train.synthetic.motions.generated import GENERATED
 from edge_train.synthetic.motions.poses import (
     FIST,
     IN_LINE,
@@ -143,8 +144,15 @@ _OTHERS = (
 # fmt: on
 
 SHAPE_CHANGES, PATHS = _shape_changes(), _paths()
-VOCABULARY = (*SHAPE_CHANGES, *PATHS, *_OTHERS)
+VOCABULARY = (*SHAPE_CHANGES, *PATHS, *_OTHERS, *GENERATED)
 UNLIKE_COMMANDS = tuple(
     one for one in _OTHERS if one.label not in ("throw", "twist", "wag", "flip", "burst")
 )
 """Those that nobody would take for a swipe or a wave."""
+AMBIGUOUS = frozenset(
+    label
+    for one in VOCABULARY
+    if one not in UNLIKE_COMMANDS and not one.ready.both_arms and not one.label.startswith("shape")
+    for label in (one.label, one.mirrored_label)
+) - {""} | {"shape_thumb"}
+"""The labels of those that may hold a command. Firing on them is neither right nor wrong."""

@@ -18,12 +18,17 @@ class Actor:
     def __init__(
         self, take: Take, instants: Doubles, random: np.random.Generator, plain: bool = False
     ) -> None:
-        poses, restless = take.script.poses(instants), random.uniform(0, 1.5)
+        poses, restless = (
+            take.script.poses(instants),
+            random.choice([0.8, 1.5, 3]) * random.random(),
+        )
         for name, size in _TREMOR.items():
             rates, phases = random.uniform(0.8, 5, (2, 1)), random.uniform(0, 7, (2, 1))
             poses[name] += restless * size * np.sin(rates * instants + phases).sum(axis=0)
         # The body leans away from a reaching arm.
         poses["lean"] += random.uniform(-3, 9) * (poses["out"] - poses["other_out"])
+        for name, most in (("turn", 14), ("bend", 5), ("nod", 8), ("glance", 12)):
+            poses[name] += random.uniform(-most, most) * (poses["up"] - poses["up"][0])
         self.trunk, self.arms = pose_figure(poses, Build.drawn(random), take.holds_something)
         self.cloth = rooms.cloth(random)
         skin, weave = random.uniform(0.2, 0.85), random.uniform(80, 300)

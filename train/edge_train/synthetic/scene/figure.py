@@ -19,6 +19,12 @@ HEAD = 5
 """The head's capsule among the trunk's. The nose's is the next."""
 HEAD_METRES, NOSE_METRES = 0.21, 0.075
 """The head's height, and how far the nose's tip is in front of its middle."""
+HAND_METRES, HAND_CAPSULES = 0.18, 20
+JOINTS = {
+    "palm": 19, "first_knuckle": 0, "last_knuckle": 12, "ball_of_thumb": 16,
+    "thumb": 18, "index": 3, "middle": 7, "ring": 11, "little": 15,
+}  # fmt: skip
+"""The capsule of a hand that ends at each joint or fingertip."""
 UPPER_ARM, FOREARM, THIGH, SHIN, SPINE = 0.3, 0.27, 0.44, 0.44, 0.5
 
 # For each finger: its knuckle across and along the palm, its length, and its fan at full spread.
@@ -52,13 +58,17 @@ class Build:
     sleeve: float
     """How far the sleeve reaches: 1 is the elbow and 2 the wrist."""
     hair: float
+    covered: Material | None
+    """What hides the mouth: a beard or a mask."""
+    glasses: bool
 
     @classmethod
     def drawn(cls, random: np.random.Generator) -> "Build":
         sleeve = random.choice([0.1, 0.55, 1.3, 1.95, 1.95])
         hair = random.choice([0.0, 0.02, 0.06, 0.25])
         girth, hand, finger = random.uniform((0.8, 0.85, 0.85), (1.3, 1.15, 1.25))
-        return cls(girth, hand, finger, sleeve, hair)
+        covered = (*[None] * 6, Material.HAIR, Material.THING)[random.integers(8)]
+        return cls(girth, hand, finger, sleeve, hair, covered, random.random() < 0.2)
 
 
 class _Capsules:
@@ -99,6 +109,12 @@ def pose_figure(poses: Poses, build: Build, holding: bool) -> tuple[Floats, Floa
     return trunk.array(), np.concatenate(arms, axis=1)
 
 
+def hand_joints(arms: Floats) -> Floats:
+    """(T, 2, JOINTS, 3) from the arms' capsules: the right hand, and then the left."""
+    count, joints = arms.shape[1], np.array(list(JOINTS.values())) - HAND_CAPSULES
+    return arms[:, np.array([count + joints, count // 2 + joints]), 3:6]
+
+
 def _add_torso(out: _Capsules, neck: Points, upper: Doubles, build: Build) -> None:
     def at(x: float, y: float) -> Points:
         return np.asarray(neck + upper @ (x, y, 0))
@@ -119,7 +135,12 @@ def _add_head(out: _Capsules, neck: Points, head: Doubles, poses: Poses, build: 
     out.add(at(0, 0.2, 0.09), at(0, 0.17, 0.105), (0.007, 0.014), Material.SKIN)
     if build.hair:
         out.add(at(0, 0.24, 0), at(0, 0.24 - build.hair, -0.035), (0.084, 0.088), Material.HAIR)
+    if build.covered:
+        out.add(at(0, 0.152, 0.058), at(0, 0.132, 0.05) - jaw, (0.056, 0.054), build.covered)
     for side in (-1, 1):
+        if build.glasses:
+            rim = at(side * 0.005, 0.22, 0.104), at(side * 0.066, 0.22, 0.085)
+            out.add(*rim, (0.005, 0.005), Material.HAIR)
         eye = at(side * 0.02, 0.205, 0.094), at(side * 0.043, 0.205, 0.085)
         out.add(*eye, (0.007, 0.006), Material.FEATURE)
     for drop in (0, jaw):
@@ -178,6 +199,8 @@ def _add_hand(
         x, y, z = (np.reshape(one, (-1, 1)) for one in point)
         return np.asarray(wrist + axes[:, :, 0] * x + axes[:, :, 1] * y + axes[:, :, 2] * z)
 
+    if holding:
+        out.add(at(-0.07, 0.08, 0.04), at(0.03, 0.08, 0.04), (0.036, 0.032), Material.THING)
     radius = 0.0092 * build.hand * build.finger
     for name, (x, y, length, fan) in zip(FINGERS[1:], _FINGER_BONES, strict=True):
         joint, curl = at(x, y, 0), pose[name]
@@ -198,8 +221,6 @@ def _add_hand(
     out.add(at(-0.016, 0.018, 0.004), base, (0.019 * build.hand, 1.5 * radius), Material.PALM)
     out.add(base, middle, (1.35 * radius, 1.15 * radius), Material.SKIN)
     out.add(middle, tip, (1.15 * radius, radius), Material.SKIN)
-    if holding:
-        out.add(at(-0.07, 0.08, 0.04), at(0.03, 0.08, 0.04), (0.036, 0.032), Material.THING)
     out.add(at(0, 0.05, 0), at(0, 0.08, 0), (radius, radius), Material.PALM)
 
 

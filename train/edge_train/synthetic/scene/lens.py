@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edge_calibration.data.dataset import Span
 from edge_runtime.support.arrays import Doubles, Floats
+from edge_train.synthetic.motions.script import Range
 
 PALM = -1
 
@@ -29,9 +29,9 @@ class Lens:
         stray = 0 if plain else 1
         covered = 2 * distance * np.tan(np.radians(random.uniform(38, 62)) / 2)
         # Near, the head is in the middle or above. From afar the whole body is.
-        height = np.clip(0.36 - 0.36 * covered, -0.6, 0.2) + stray * covered * random.uniform(
-            -0.12, 0.12
-        )
+        height = np.clip(0.36 - 0.36 * covered, -0.6, 0.2)
+        lowest = -0.6 if random.random() < 0.1 else -0.25  # Some cameras cut off the head.
+        height += stray * covered * random.triangular(lowest, 0, 0.25)
         aside = stray * covered * shape[1] / shape[0] * np.clip(random.normal(0, 0.14), -0.33, 0.33)
         yaw, pitch, roll = stray * np.radians(random.normal(0, (13, 9, 3)))
         backward = np.array([np.sin(yaw), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
@@ -65,11 +65,11 @@ class Lens:
             seen[..., end + 2] = away
         return seen
 
-    def shows_hand(self, arms: Floats, instants: Doubles, span: Span, share: float) -> bool:
-        """Whether the hand is in the picture for `share` of its way through `span`."""
-        during = (instants > span.start - 0.1) & (instants < span.end + 0.1)
+    def shows_hand(self, arms: Floats, instants: Doubles, times: Range, share: float) -> bool:
+        """Whether the hand is in the picture for `share` of its way between two `times`."""
+        during = (instants > times[0]) & (instants < times[1])
         x, y, away = self.project(arms[during, PALM])[:, 3:6].T
-        inside = (np.abs(x / self.shape[1] - 0.5) < 0.5) & (np.abs(y / self.shape[0] - 0.47) < 0.45)
+        inside = (np.abs(x / self.shape[1] - 0.5) < 0.5) & (np.abs(y / self.shape[0] - 0.5) < 0.44)
         travel = np.hypot(np.gradient(x), np.gradient(y)) + 0.3
         return bool(away.min() > 0.22 and travel[inside].sum() > share * travel.sum())
 

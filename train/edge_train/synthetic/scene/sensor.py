@@ -30,7 +30,7 @@ class Sensor:
         dark, switches, shakes, barred = (random.random(4) < (0.15, 0.15, 0.08, 0.06)) & (not plain)
         self._target = random.uniform(12, 50) if dark else random.uniform(60, 170)
         self._chase = random.choice([0, 0.05, 0.2, 0.6])
-        self._gain, self._soft = 0.0, random.uniform(0, 0.7)
+        self._gain, self._soft = 0.0, random.uniform(-0.35, 0.7)
         self._noise = np.exp(random.uniform(np.log(0.4), np.log(3 if dark else 5)))
         self._blur = random.choice([0, 0, 0.5, 0.8])
         self._quality = int(random.choice([0, 0, 45, 70, 85]))
@@ -40,11 +40,13 @@ class Sensor:
         self._shake = random.uniform(0.3, 2.5) if shakes else 0.0
         self._wobble = random.uniform(1, 12, (2, 2)), random.uniform(0, 6, (2, 2))
         pans, banded, pumps = (random.random(3) < (0.03, 0.07, 0.1)) & (not plain)
-        self._pan = pans * random.normal(0, 5, 2)
+        self._pan, self._zoom = pans * random.normal(0, 5, 2), pans * random.normal(0, 0.02)
         self._bands = banded * random.uniform(0.02, 0.12), *random.uniform((1, -4), (7, 4))
         self._pump = pumps * random.uniform(0.02, 0.12), random.uniform(2, 12)
         if plain:
             self._target, self._chase, self._noise, self._soft = 115.0, 0.0, 1.0, 0.0
+        self._frozen_levels = 0 if plain else int(random.choice([0, 0, 0, 2, 4]))
+        self._keyframe_at, self._before = random.uniform(0, 2 * seconds), np.empty(0, np.uint8)
         self._bars = int(shape[1] * random.uniform(0.05, 0.14)) if barred else 0
 
     def expose(self, scene: Floats, _depth: Floats, seconds: float) -> Image:
@@ -53,7 +55,8 @@ class Sensor:
         if self._shake or self._pan.any():
             shift = self._shake * np.sin(self._wobble[0] * seconds + self._wobble[1]).sum(axis=1)
             shift += self._pan * seconds
-            moved, size = np.c_[np.eye(2), shift], scene.shape[::-1]
+            zoom, size = self._zoom * seconds, scene.shape[::-1]
+            moved = np.c_[(1 + zoom) * np.eye(2), shift - zoom * np.array(size) / 2]
             scene = np.asarray(cv2.warpAffine(scene, moved, size, borderMode=cv2.BORDER_REFLECT))
         if self._blur:
             scene = np.asarray(cv2.GaussianBlur(scene, (3, 3), self._blur))
@@ -69,7 +72,17 @@ class Sensor:
         picture = cv2.addWeighted(scene, gain, noise, self._noise, 0, dtype=cv2.CV_8U)
         if self._bars:
             picture[:, : self._bars] = picture[:, -self._bars :] = 0
-        return _compressed(np.asarray(picture), self._quality)
+        self._before = self._predicted(_compressed(np.asarray(picture), self._quality), seconds)
+        return self._before
+
+    def _predicted(self, picture: Image, seconds: float) -> Image:
+        """A video codec leaves a block that has barely changed as it was, until a keyframe."""
+        if seconds > self._keyframe_at:
+            self._keyframe_at = np.inf
+        elif self._frozen_levels and self._before.size:
+            change = cv2.blur(cv2.absdiff(picture, self._before), (5, 5))
+            cv2.copyTo(self._before, (change <= self._frozen_levels).view(np.uint8), picture)
+        return picture
 
 
 class DepthSensor:
