@@ -1,6 +1,7 @@
 PYTHON ?= python3
 RUN ?= runs/starter
 SHARED ?= ../shared/data
+FORMAT_2 := 513caec
 BIN := .venv/bin
 READY := .venv/ready
 export PATH := $(PATH):$(CURDIR)/build/tools/bin
@@ -56,7 +57,9 @@ parity: $(READY) $(filter runs/starter/%,$(RUN)/model.int8.tflite)
 	$(BIN)/edge-gesture parity "$(RUN)"
 
 starter: $(READY)
-	$(BIN)/python -m edge_train.starter.recipe build/starter
+	mkdir -p build/starter
+	git show $(FORMAT_2):train/edge_train/shipped/starter.npz > build/starter/start.npz
+	$(BIN)/python -m edge_train.starter.recipe build/starter --start build/starter/start.npz
 	rm -rf build/starter/run
 	$(BIN)/python -m edge_train.starter.restore build/starter/run
 	$(BIN)/edge-gesture export build/starter/run

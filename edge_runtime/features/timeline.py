@@ -23,8 +23,6 @@ CHANNELS = (
 )  # fmt: skip
 """Places and speeds are in sides of the crop. `parting` and `turning` are divergence and curl."""
 SHAPE = 1, STEPS, len(CHANNELS)
-SIDEWAYS = tuple(CHANNELS.index(name) for name in ("x", "right", "turning"))
-"""The channels that change sign in a mirror."""
 _MOMENTS = 12
 """The weighted sums of 1, x, y, x², y², u, v, speed, xu and xv - yu; then motion near and far."""
 _SAMPLED = (1, 3, 0, 2)

@@ -18,8 +18,7 @@ from edge_runtime.support.arrays import Floats
 log = logging.getLogger(__name__)
 
 SURE = 0.8
-"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe.
-So is half a circle, and surely: while a circle is on, a swipe's score is always averaged."""
+"""A lower score is averaged with the one before, since a wave's first swing is briefly a swipe."""
 RELEASE = 0.3
 """A gesture that has fired cannot fire again until its score has fallen below this."""
 FRESH_SHARE = 0.5
@@ -83,7 +82,7 @@ class Spotter:
         knows_poses = card.require_live().settle_seconds > SETTLE_SECONDS
         self._poses = [name for name in on if knows_poses and name not in MOTIONS]
         """The gestures that are on and may be held poses."""
-        doubted = HEADINGS if on.keys() & CIRCLES else ()
+        doubted = HEADINGS if card.require_live().looks_twice else ()
         self._sure = np.array([np.inf if name in doubted else SURE for name in card.labels])
         self._lift: Event | None = None
         self._used_until = self._released = -math.inf

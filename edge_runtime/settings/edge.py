@@ -22,6 +22,8 @@ class Settings(Checked):
     """How much video the network sees at once."""
     settle_seconds: Annotated[float, Meta(ge=0.2, le=2.0)] = SETTLE_SECONDS
     """How long the network keeps running once everything is still. A held pose needs longer."""
+    looks_twice: bool = False
+    """Whether even a sure swipe waits for a second look, since it may begin a wave or a circle."""
     flow_pixels: Annotated[int, Meta(ge=32, le=480, multiple_of=4)] = 72
     """The short side of the picture on which flow is solved."""
     keyframes: Annotated[int, Meta(ge=2, le=12)] = 5
@@ -35,7 +37,7 @@ class Settings(Checked):
     """Change within this share of the picture has its flow solved at twice the size."""
     recency: Annotated[float, Meta(ge=0.0, le=5.0)] = 0.7
     """Motion counts for 1/e as much toward keyframes after 1/`recency` seconds."""
-    hand_tiles: bool = False
+    hand_tiles: bool = True
     """Whether appearance keyframes follow the hand, in local contrast, or show the whole crop."""
     context: bool = False
     """Whether the network also gets a timeline and a wide view, as the bundled model does."""

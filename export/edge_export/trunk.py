@@ -23,15 +23,17 @@ from edge_runtime.support.arrays import Inputs
 from edge_runtime.support.files import atomic_path, write_whole
 from edge_train.backend import start_keras
 from edge_train.extraction import extract
-from edge_train.hyperparameters import PRETRAINED
+from edge_train.hyperparameters import STARTER
 from edge_train.synthetic.recipes import Recipe
 
 SETTINGS, SEED = Settings(), 7
 SURVEY, SURVEY_TAKES = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.25), 500
 """What the principal components and the int8 ranges are measured on."""
-BANK, BANK_TAKES = Recipe(gestures=0.15, near_misses=0.05), 1200
+BANK, BANK_TAKES = Recipe(gestures=0.12, near_misses=0.05, talking_heads=0.2), 1400
 COMPONENTS = {"appearance": 128, "motion": 48}
-"""How many of each keyframe's 512 features are kept. They are whitened."""
+"""How many of each keyframe's 512 features are kept."""
+WHITENING = 0.25
+"""Each component is divided by this power of its variance. A half would magnify the noise."""
 LENGTHS = np.array([1, 0.8]) / np.hypot(1, 0.8)
 """Of each branch's part of the features."""
 WINDOWS_PER_TAKE, FAINT_WINDOWS_PER_TAKE, FAINT = 6, 8, 0.008
@@ -50,7 +52,7 @@ def make_trunk(windows: Sequence[Inputs]) -> bytes:
     from edge_train.task import outputs_for
 
     network, parts = build_network(SETTINGS, 1), []
-    start_from(PRETRAINED, network, [NONE])
+    start_from(STARTER, network, [NONE])
     for name, count in COMPONENTS.items():
         grid = network.get_layer(f"{name}_dense1").input
         cells = outputs_for(keras.Model(network.input, grid), windows)
@@ -58,7 +60,7 @@ def make_trunk(windows: Sequence[Inputs]) -> bytes:
         in_order = cells.reshape(len(cells), GRID, -1, GRID * channels).swapaxes(1, 2)
         keyframes = in_order.reshape(-1, GRID * GRID * channels)
         variances, axes = np.linalg.eigh(np.cov(keyframes.T))
-        whitening = axes[:, -count:] / np.sqrt(variances[-count:])
+        whitening = axes[:, -count:] / variances[-count:] ** WHITENING
         layer = keras.layers.Conv2D(count, GRID, GRID)
         parts.append(keras.layers.Reshape((SETTINGS.keyframes * count,))(layer(grid)))
         kernel = whitening.reshape(GRID, GRID, channels, count)

@@ -21,7 +21,7 @@ def test_rendered_rows_get_the_bundled_models_answers_and_recorded_ones_keep_the
     settings = model.card.settings
     examples = [one for take in range(4) for one in rendered_examples(COMMANDS, settings, 0, take)]
     drawn = [mosaics(one.plain_window(settings.window_seconds), settings) for one in examples]
-    own = np.tile(np.float32([1, 0, 0, 0, 0, 0, 0, 1, 1]), (len(drawn), 1))
+    own = np.tile(np.float32([1, *[0] * len(model.card.labels), 1, 1]), (len(drawn), 1))
     teacher = Teacher(TrainingPlan(settings, KEEP_BUNDLED, ("added", *model.card.labels), [], []))
     targets = teacher.soft_targets(Batch(stacked(drawn), own, 1))
     assert targets[0].tolist() == own[0].tolist()

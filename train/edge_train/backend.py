@@ -52,13 +52,23 @@ def gpu_name() -> str | None:
 
 @contextmanager
 def training_precision() -> Iterator[None]:
-    """Layers made inside use bfloat16 if TensorFlow has CPU instructions for it: twice as fast."""
+    """Layers made inside use bfloat16 where the hardware has it, which is twice as fast."""
     import keras
 
-    native = binding.get_host_cpu_features().get("avx512bf16", False)
-    on_cpu = keras.backend.backend() == "tensorflow" and not gpu_name()
-    keras.config.set_dtype_policy("mixed_bfloat16" if native and on_cpu else "float32")
+    keras.config.set_dtype_policy("mixed_bfloat16" if _has_bfloat16() else "float32")
     try:
         yield
     finally:
         keras.config.set_dtype_policy("float32")
+
+
+def _has_bfloat16() -> bool:
+    import keras
+
+    backend = keras.backend.backend()
+    if backend == "jax" and gpu_name():
+        import jax
+
+        return float(getattr(jax.devices()[0], "compute_capability", 0)) >= 8
+    native = binding.get_host_cpu_features().get("avx512bf16", False)
+    return backend == "tensorflow" and native and not gpu_name()

@@ -8,8 +8,8 @@ from typing import Literal
 from edge_calibration.windows.examples import MOTION_FLOOR
 from edge_train.synthetic.recipes import COMMANDS, Recipe
 
-PRETRAINED = Path(__file__).with_name("shipped") / "pretrained.npz"
-STARTER = PRETRAINED.with_name("starter.npz")
+STARTER = Path(__file__).with_name("shipped") / "starter.npz"
+"""The bundled model's weights, from which users' models start too."""
 SMALL_SET_STEPS = 2500
 STEPS_PER_DECAY = 3000
 
@@ -67,7 +67,7 @@ EDGE = Hyperparameters(
     epochs=96,
     fewest_steps=600,
     small_set_epochs=384,
-    initial_weights=PRETRAINED,
+    initial_weights=STARTER,
 )
 FROM_SCRATCH = replace(EDGE, learning_rate=3e-3, fewest_steps=900, initial_weights=None)
 KEEP_BUNDLED = replace(
@@ -76,7 +76,6 @@ KEEP_BUNDLED = replace(
     batch_size=56,
     fewest_steps=1200,
     dropout=0.15,
-    initial_weights=STARTER,
     rendered=RenderedMix(COMMANDS, share=32 / 56, takes_per_step=0.6, kept=400),
     soft_targets=True,
 )

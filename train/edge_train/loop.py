@@ -19,6 +19,7 @@ from keras import ops
 from tqdm import tqdm
 
 from edge_calibration.run_folder import reading
+from edge_calibration.windows.cache import Arrays
 from edge_runtime.support.errors import GestureError
 from edge_runtime.support.files import atomic_path
 from edge_runtime.support.native_logs import native_logs_hidden
@@ -69,7 +70,8 @@ def fit(task: TrainingTask, checkpoint: Path, rounds: int = ROUNDS) -> History:
                 if not history.early_outputs and step >= EARLY_SHARE * plan.steps:
                     early = task.probabilities(plan.train + plan.validation)
                     history.early_outputs = early.round(3).tolist()
-                _save(checkpoint, task, history)
+                notes = {"plan": plan.digest(), "history": json.dumps(asdict(history))}
+                save_state(checkpoint, training_model, **notes)
                 steps.write(f"Step {step + 1} of {plan.steps}: {note}", sys.stderr)
     copy_weights(training_model, task.network)
     if not plan.steps:
@@ -99,19 +101,24 @@ def _measure(history: History, step: int, loss: float, task: TrainingTask) -> st
     return f"the loss is {loss:.3f}, and the validation accuracy is {accuracy:.1%}."
 
 
-def training_state(training_model: keras.Model) -> list[keras.Variable]:
-    """Weights, dropout's random state and the optimiser's moments."""
-    return [*training_model.variables, *training_model.optimizer.variables]
-
-
-def _save(checkpoint: Path, task: TrainingTask, history: History) -> None:
-    values = [ops.convert_to_numpy(variable) for variable in training_state(task.training_model)]
+def save_state(checkpoint: Path, training_model: keras.Model, **notes: Any) -> None:
+    """Keep the weights, dropout's random state and the optimiser's moments."""
+    values = [ops.convert_to_numpy(variable) for variable in _state(training_model)]
     if not all(np.isfinite(value).all() for value in values):
         raise GestureError(
             "training diverged: a weight is no longer a number. Try another --seed and --out."
         )
     with atomic_path(checkpoint) as draft:
-        np.savez(draft, *values, plan=task.plan.digest(), history=json.dumps(asdict(history)))
+        np.savez(draft, *values, **notes)
+
+
+def restore_state(saved: Arrays, training_model: keras.Model) -> None:
+    for number, variable in enumerate(_state(training_model)):
+        variable.assign(saved[f"arr_{number}"])
+
+
+def _state(training_model: keras.Model) -> list[keras.Variable]:
+    return [*training_model.variables, *training_model.optimizer.variables]
 
 
 def _restore(checkpoint: Path, task: TrainingTask) -> History:
@@ -121,8 +128,7 @@ def _restore(checkpoint: Path, task: TrainingTask) -> History:
                 "this unfinished run began with other clips or options. Repeat those to resume "
                 "it, delete this file to start again, or choose another --out."
             )
-        for number, variable in enumerate(training_state(task.training_model)):
-            variable.assign(saved[f"arr_{number}"])
+        restore_state(saved, task.training_model)
         history = History(**json.loads(str(saved["history"])))
     log.info("Resuming from step %d.", history.steps[-1])
     return history

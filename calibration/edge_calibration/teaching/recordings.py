@@ -12,7 +12,13 @@ from numpy.typing import NDArray
 from edge_calibration.data.clips import Clip, Span
 from edge_calibration.teaching.trunk import FAINTEST_MOTION, STEP, WIDTH, Base, Features
 from edge_calibration.windows import augmentation, examples, live
-from edge_calibration.windows.augmentation import as_int8, augmented, cut_window, random_variation
+from edge_calibration.windows.augmentation import (
+    as_int8,
+    augmented,
+    cut_window,
+    in_mirror,
+    random_variation,
+)
 from edge_calibration.windows.cache import Arrays, Tracker, cached, code_digest, read_arrays
 from edge_calibration.windows.examples import (
     CachedClip,
@@ -27,7 +33,6 @@ from edge_runtime.features.extractor import require_frames
 from edge_runtime.model.card import NONE
 from edge_runtime.model.engines import LiteRtEngine
 from edge_runtime.settings import Settings
-from edge_runtime.settings.edge import SETTLE_SECONDS
 from edge_runtime.support.arrays import Doubles, Floats, Indices, Inputs
 from edge_runtime.support.errors import GestureError
 
@@ -35,7 +40,7 @@ AUGMENTED_WINDOWS, STREAM_WINDOWS = 28, 24
 """Of each take, as `train` draws them and as a stream would cut them."""
 UNDER_WAY, OVER = 0.7, 0.93
 """A gesture must not fire before the first share of its motion, and must after the second."""
-WINDOW_CHOICES = 2.0, 2.8, 4.0, 6.0
+WINDOW_CHOICES = 2.8, 4.0, 6.0
 MEASURED_TAKES = 3
 """Only each gesture's first takes set the window, so that one more keeps the cache valid."""
 
@@ -54,6 +59,8 @@ class Described:
     """(live windows, bundled gestures)"""
     features: Features
     """Of windows that were cut around the takes, and varied."""
+    mirrored: Features
+    """Of the same windows in a mirror."""
     takes: Indices
     """The take of each of those windows, as a place in `spans`."""
     ended: NDArray[np.bool_]
@@ -118,7 +125,7 @@ def _arrays_of(clip: Clip, probe: bytes, base: Base, settings: Settings) -> Arra
     trunk = LiteRtEngine(base.trunk)
     random = np.random.default_rng(crc32(str(clip.digest()).encode()))
     varied = [
-        (trunk(inputs), number, ended)
+        (inputs, number, ended)
         for number, take in enumerate(takes)
         for inputs, ended in _windows_of(take, replace(settings, context=False), random)
     ]
@@ -129,7 +136,8 @@ def _arrays_of(clip: Clip, probe: bytes, base: Base, settings: Settings) -> Arra
         **log.windows()._asdict(),
         "live_features": as_features(outputs[:, :WIDTH]),
         "bundled_scores": outputs[:, WIDTH:].astype(np.float32),
-        "features": as_features(np.array([features for features, _, _ in varied])),
+        "features": as_features(np.array([trunk(inputs) for inputs, _, _ in varied])),
+        "mirrored": as_features(np.array([trunk(in_mirror(inputs)) for inputs, _, _ in varied])),
         "takes": np.array([number for _, number, _ in varied], np.intp),
         "ended": np.array([ended for _, _, ended in varied], bool),
         "motion": np.array([activity(window).total for window in windows], float),
@@ -156,7 +164,8 @@ def _windows_of(
             yield as_int8(augmented(window, settings, random)), bool(labelled.ended)
     for number in range(0 if take.span else STREAM_WINDOWS):
         if ended := number % 3 > 0:
-            end = moved.time_at(random.uniform(OVER, 1)) + random.uniform(0, SETTLE_SECONDS)
+            end = moved.time_at(random.uniform(OVER, 1))
+            end += random.uniform(0, settings.settle_seconds)
         else:
             end = moved.time_at(random.uniform(0, UNDER_WAY)) - 1e-3
         window = take.source.features().window(end - seconds * random.uniform(0.85, 1.15), end)

@@ -1,6 +1,7 @@
 """A head and its base as one model: its card, its scores, and its file.
 
-The bundled gestures keep their scores, and the new ones share whatever probability is left.
+The bundled gestures keep their scores, and the new ones share whatever probability is left. A
+gesture that is on request gives way to the new ones instead, since it may never be switched on.
 """
 
 from collections.abc import Sequence
@@ -39,11 +40,11 @@ class TaughtModel:
         card = ModelCard(
             labels,
             settings,
-            even_thresholds(labels) | base.kept.thresholds,
+            even_thresholds(labels),
             max(least, FAINTEST_MOTION),
             learnt_clips=digests(one.clip for one in recordings),
         )
-        return cls(base, gestures, card)
+        return cls(base, gestures, card.keeping(base.kept, gestures))
 
     def bank(self) -> Features:
         """The rendered windows on which the head must stay quiet."""
@@ -52,8 +53,9 @@ class TaughtModel:
 
     def replay(self, recording: Described, head_scores: Floats) -> Replay:
         """What `run` would make of a recording, if the head gave these scores."""
-        kept = recording.bundled_scores
-        new = head_scores * (1 - kept.sum(axis=1, keepdims=True))
+        kept, gives_way = recording.bundled_scores, self._gives_way()
+        new = head_scores * (1 - kept @ (1 - gives_way).T)
+        kept = kept * (1 - head_scores.sum(axis=1, keepdims=True) * gives_way)
         predictions = recording.live.predictions(
             np.hstack([new, kept]) @ self._placement(), self.card.least_motion
         )
@@ -64,8 +66,10 @@ class TaughtModel:
         graph, features, kept = self.base.graph()
         scores = head.add_to(graph, features)
         if kept is not None:
-            left = graph.dense(kept, -np.ones((len(self.base.kept.thresholds), 1)), 1.0)
-            scores = graph.joined(graph.multiplied(scores, left), kept)
+            gives_way = self._gives_way()
+            left = graph.dense(kept, (gives_way - 1).T, 1.0)
+            spared = graph.dense(scores, -gives_way.repeat(len(self.gestures), axis=0), 1.0)
+            scores = graph.joined(graph.multiplied(scores, left), graph.multiplied(kept, spared))
         # A score is a label's probability times "ended", so any "ended" above their sum will do.
         placement, none = self._placement(), np.array(self.card.labels) == NONE
         total = np.ones((len(placement), 1))
@@ -73,6 +77,11 @@ class TaughtModel:
         shown = graph.dense(graph.divided(scores, ended), placement - total * none, none)
         outputs = graph.quantised(graph.joined(shown, ended), 1 / 255, -128)
         return with_card(graph.serialised(outputs), self.card)
+
+    def _gives_way(self) -> Floats:
+        """(1, bundled gestures): 1 for those that are on request."""
+        names = self.base.kept.thresholds
+        return np.array([[name in self.card.on_request for name in names]], np.float32)
 
     def _placement(self) -> Floats:
         """Takes the new scores and the bundled ones to the labels, which the two may share."""

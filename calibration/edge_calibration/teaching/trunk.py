@@ -1,6 +1,6 @@
 """The frozen network that describes a window, and the bank of rendered windows that it described.
 
-`edge_export.trunk` makes both files from the pretrained weights.
+`edge_export.trunk` makes both files from the bundled model's weights.
 """
 
 import hashlib
@@ -16,6 +16,7 @@ from edge_runtime.features import mosaic_shapes
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.settings import Settings
+from edge_runtime.settings.edge import POSE_SETTLE_SECONDS
 from edge_runtime.support.errors import GestureError
 
 TRUNK_FILE = Path(__file__).with_name("shipped") / "trunk.int8.tflite"
@@ -24,6 +25,8 @@ BANK_FILE = TRUNK_FILE.with_name("bank.npz")
 Features = NDArray[np.int8]
 """(windows, WIDTH), in units of `STEP`. Each row has a length of about 1."""
 WIDTH, STEP = 880, 1 / 256
+BRANCHES = {"appearance": slice(0, 640), "motion": slice(640, WIDTH)}
+"""The part of a row that comes from each mosaic."""
 
 FAINTEST_MOTION = 1e-4
 """The least `Activity.total` that is worth describing. A held pose has a few times as much."""
@@ -60,7 +63,8 @@ class Base:
     @property
     def kept(self) -> ModelCard:
         """The bundled model's card, or one with no gestures."""
-        return self.bundled.card if self.bundled else ModelCard((), Settings(), {})
+        alone = ModelCard((), Settings(settle_seconds=POSE_SETTLE_SECONDS), {})
+        return self.bundled.card if self.bundled else alone
 
     def digest(self) -> str:
         whole = self.trunk + (self.bundled.network if self.bundled else b"")

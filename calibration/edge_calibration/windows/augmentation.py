@@ -1,9 +1,10 @@
-"""Changes to a window that leave its label true.
+"""Changes to a window. Turns are slight and time runs forward, so a swipe keeps its direction."""
 
-Nothing is flipped or played backwards, and turns are slight: a swipe keeps its direction.
-"""
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_calibration.windows.examples import Example, LabelledWindow
 from edge_runtime.features import FrameFeatures, Window, mosaics
@@ -12,6 +13,8 @@ from edge_runtime.features.mosaics import Variation
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats, Inputs
+
+Drawn = dict[str, NDArray[Any]]
 
 MOST_TURN_RADIANS = 0.25
 SHORTEST_PAUSE_SECONDS = 0.25
@@ -43,6 +46,17 @@ def augmented(window: Window, settings: Settings, random: np.random.Generator) -
 def as_int8(inputs: dict[str, Floats]) -> Inputs:
     """Augmented inputs, for a network that has been exported."""
     return {name: one.clip(-127, 127).astype(np.int8) for name, one in inputs.items()}
+
+
+def in_mirror(inputs: Drawn, names: Iterable[str] = ("appearance", "motion")) -> Drawn:
+    """With each tile of these mosaics in a mirror, which may well change the label."""
+    out = dict(inputs)
+    for name in names:
+        side, _, channels = shape = inputs[name].shape
+        out[name] = inputs[name].reshape(side, -1, side, channels)[:, :, ::-1].reshape(shape)
+        if name == "motion":
+            out[name][..., 0] = -out[name][..., 0].clip(-127)
+    return out
 
 
 def jittered(drawn: Inputs, random: np.random.Generator) -> dict[str, Floats]:

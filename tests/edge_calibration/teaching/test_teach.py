@@ -82,6 +82,15 @@ def test_fresh_takes_fire_and_other_motions_do_not(data, taught, sample):
     assert fired(model, sample) == []
 
 
+def test_a_mirror_keeps_a_clap_and_reverses_a_circle(data, taught):
+    circle, clap = (
+        [(frame[:, ::-1].copy(), at) for frame, at in clip.frames()]
+        for clip in load_clips(data)
+        if clip.split == "test"
+    )
+    assert (fired(taught[0], circle), fired(taught[0], clap)) == ([], ["clap"])
+
+
 def test_the_file_opens_in_stock_litert_with_the_usual_output(taught):
     interpreter = Interpreter(str(taught[0]))
     inputs = interpreter.get_signature_runner().get_input_details()
@@ -98,7 +107,7 @@ def test_the_file_gives_the_scores_that_teach_reports_on(takes, tmp_path, keep_b
     recordings, _ = describe(clips, base, base.kept.settings, tmp_path, lambda results, _: results)
     model = TaughtModel.of(base, base.kept.settings, recordings)
     centres = np.vstack([one.live_features[-2:] for one in recordings])
-    head = Head(centres, np.random.default_rng(0).uniform(2, 6, (4, 2)).astype(np.float32))
+    head = Head(centres, np.random.default_rng(0).uniform(3, 7, (4, 2)).astype(np.float32))
     opened = Model.from_bytes(model.file(head))
     for one in recordings:
         expected = model.replay(one, head.scores(likeness(one.live_features, centres)))

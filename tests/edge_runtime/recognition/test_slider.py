@@ -9,15 +9,11 @@ import pytest
 from benchmarks.controls import TOUR, lag_and_drift
 from benchmarks.rendered_controls import dial_scene, slider_scene
 from edge_runtime import Control, Event, Recognizer
-from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_runtime.outputs.clip_writer import write_clip
 from edge_runtime.sources import read_recording
 from tests.edge_runtime.recognition.reports import only, outline, then
 from tests.helpers import ok
 
-pytestmark = pytest.mark.skipif(
-    "palm" not in Model.open(BUNDLED_MODEL).card.labels, reason="the bundled model has no palm"
-)
 sliding = cache(slider_scene)
 
 

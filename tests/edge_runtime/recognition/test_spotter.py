@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from edge_runtime.features.activity import Activity
@@ -8,9 +10,9 @@ from edge_runtime.settings import Settings
 CARD = ModelCard(("a", "b", "none"), Settings(), {"a": 0.6, "b": 0.8})
 
 
-def fired(*scores, moving_seconds=0.3):
+def fired(*scores, moving_seconds=0.3, card=CARD):
     """The events for a prediction every 0.2 s, in which the motion is that of the last moments."""
-    spotter, events = Spotter(CARD), []
+    spotter, events = Spotter(card), []
     for number, row in enumerate(scores):
         now = 0.2 * number
         moved = Activity(np.linspace(now - moving_seconds, now, 9), np.linspace(0, 1, 9), 1.0)
@@ -20,6 +22,14 @@ def fired(*scores, moving_seconds=0.3):
 
 def test_a_gesture_that_stays_in_view_fires_once():
     assert fired((0.9, 0, 0), (0.4, 0, 0), (0.9, 0, 0), (0.9, 0, 0)) == ["a"]
+
+
+def test_a_model_that_looks_twice_lets_a_sure_swipe_turn_into_a_wave():
+    scores = (0, 0, 0), (0.95, 0, 0), (0.1, 0.9, 0), (0, 0.9, 0)
+    hasty = ModelCard(("swipe_up", "wave", "none"), Settings(), {"swipe_up": 0.6, "wave": 0.6})
+    patient = replace(hasty, settings=Settings(looks_twice=True))
+    assert fired(*scores, moving_seconds=1.5, card=hasty) == ["swipe_up"]
+    assert fired(*scores, moving_seconds=1.5, card=patient) == ["wave"]
 
 
 def test_it_fires_again_for_new_motion_but_not_for_the_same():

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_calibration.windows.augmentation import augmented, cut_window
+from edge_calibration.teaching.fitting.other_hand import OTHER_HAND_SHARE
+from edge_calibration.windows.augmentation import augmented, cut_window, in_mirror
 from edge_calibration.windows.examples import Example
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
+from edge_train.edge.other_hand import mirrored_by_label
 from edge_train.edge.rendered import RenderedPool
 from edge_train.plan import TrainingPlan
 from edge_train.task import stacked
@@ -43,6 +45,8 @@ class Batches:
         self._negatives = NEGATIVES if plan.negatives else 0
         self._recorded = size - self._rendered - self._negatives
         self.pool = RenderedPool(mix, plan.settings, plan.seed) if mix else None
+        judged = plan.train if plan.hyperparameters.initial_weights else []
+        self._mirrored = mirrored_by_label(judged, plan.settings.window_seconds)
         self._stages = [
             (examples, balanced_chances(examples, plan.settings.window_seconds))
             for examples in (plan.train, plan.train + plan.validation)
@@ -66,8 +70,10 @@ class Batches:
                 target[:-2] = LABEL_SMOOTHING / len(plan.labels)
                 target[plan.labels.index(labelled.label)] += 1 - LABEL_SMOOTHING
             target[-2:] = bool(labelled.ended), labelled.ended is not None
-        inputs = stacked([augmented(window, plan.settings, random) for window, _ in taught])
-        return Batch(inputs, targets, len(taught) - self._rendered)
+        drawn = [augmented(window, plan.settings, random) for window, _ in taught]
+        for k in np.flatnonzero(random.random(len(recorded)) < OTHER_HAND_SHARE):
+            drawn[k] = in_mirror(drawn[k], self._mirrored.get(recorded[k].label, ()))
+        return Batch(stacked(drawn), targets, len(taught) - self._rendered)
 
 
 def balanced_chances(examples: Sequence[Example], window_seconds: float) -> Floats:

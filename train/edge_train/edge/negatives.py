@@ -12,7 +12,7 @@ from edge_train.synthetic.recipes import Recipe
 
 log = logging.getLogger(__name__)
 
-RECIPE = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.25)
+RECIPE = Recipe(gestures=0.15, near_misses=0.05, vocabulary=0.2, talking_heads=0.15)
 TAKES, SEED = 240, 7
 
 

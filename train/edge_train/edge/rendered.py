@@ -10,10 +10,11 @@ from edge_runtime.features import extract_features
 from edge_runtime.features.activity import activity
 from edge_runtime.settings import Settings
 from edge_train.hyperparameters import RenderedMix
+from edge_train.synthetic.motions import on_request
 from edge_train.synthetic.recipes import Recipe
 
 FIRST_TAKES = 48
-FAINTEST_GESTURE = 0.012
+FAINTEST_GESTURE = 0.006
 """A take whose gesture shows less is drawn again. It would teach firing at any flicker."""
 NEAR_GESTURE_SHARE = 0.7
 """How many windows of a take with a gesture are cut around that gesture."""
@@ -36,7 +37,7 @@ class RenderedPool:
         self._takes: dict[int, list[Example]] = {}
         self._render = partial(rendered_examples, mix.recipe, settings, seed)
         self.leaves_out: Callable[[Example], bool] = lambda _: False
-        """Whether a take with no gesture is never to be drawn."""
+        """Whether a take with no gesture, or with one on request, is never to be drawn."""
         self._wanted: dict[int, bool] = {}
 
     def first_takes(self) -> list[Example]:
@@ -50,7 +51,8 @@ class RenderedPool:
         while len(examples) < count:
             rest, *gestures = self._take(number := int(random.integers(oldest, newest)))
             if number not in self._wanted:
-                self._wanted[number] = bool(gestures) or not self.leaves_out(rest)
+                always = any(one.label not in on_request.EXEMPLARS for one in gestures)
+                self._wanted[number] = always or not self.leaves_out(rest)
             if self._wanted[number]:
                 near = gestures and random.random() < NEAR_GESTURE_SHARE
                 examples.append(gestures[random.integers(len(gestures))] if near else rest)

@@ -12,7 +12,7 @@ from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.support.arrays import Floats
 from edge_train.edge.weights import start_from
-from edge_train.hyperparameters import PRETRAINED
+from edge_train.hyperparameters import STARTER
 from edge_train.networks.edge import build_network
 from edge_train.task import outputs_for
 
@@ -30,7 +30,7 @@ class LookAlikes:
     ) -> None:
         self._settings, self._seconds = replace(settings, context=False), settings.window_seconds
         network = build_network(self._settings, 1)
-        start_from(PRETRAINED, network, [NONE])
+        start_from(STARTER, network, [NONE])
         self._trunk = keras.Model(network.input, network.get_layer("classes").input)
         gestures = [one for one in recorded if one.label != NONE][:: 1 + len(recorded) // 1000]
         self._own = self._describe(one.plain_window(self._seconds) for one in gestures)

@@ -89,9 +89,12 @@ class EdgeTask(TrainingTask):
         gestures = [one for one in plan.train + plan.validation if one.label != NONE]
         totals = [activity(one.plain_window(seconds)).total for one in gestures]
         least_motion = least_motion_for(totals, plan.hyperparameters.motion_floor)
-        kept = Model.open(BUNDLED_MODEL).card.thresholds if self._teacher else {}
-        thresholds = even_thresholds(plan.labels) | kept
-        return ModelCard(plan.labels, plan.settings, thresholds, least_motion)
+        card = ModelCard(plan.labels, plan.settings, even_thresholds(plan.labels), least_motion)
+        return (
+            card.keeping(self._teacher.card, {one.label for one in gestures})
+            if self._teacher
+            else card
+        )
 
 
 class Teacher:
@@ -101,7 +104,8 @@ class Teacher:
     """
 
     def __init__(self, plan: EdgePlan) -> None:
-        known = sorted(COMMANDS.labels())
+        self.card = Model.open(BUNDLED_MODEL).card
+        known = self.card.labels
         self._network = build_network(plan.settings, len(known))
         start_from(STARTER, self._network, known)
         self._columns = [*map(plan.labels.index, known), len(plan.labels)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from edge_runtime.support.files import atomic_path
 
-_BY_LABEL = ("classes", "appearance_alone", "motion_alone")
+_BY_LABEL = ("classes", "fused_classes", "appearance_alone", "motion_alone")
 """The layers with an output for each label."""
 
 
@@ -34,10 +34,7 @@ def start_from(path: Path, network: keras.Model, labels: Sequence[str]) -> None:
                 if layer.name in _BY_LABEL:
                     columns = [known.index(label) if label in known else -1 for label in labels]
                     stored = np.where(np.array(columns) < 0, 0, stored[..., columns])
-                if layer.name in (*_BY_LABEL, "ended"):
-                    # A context branch adds features, which start with no say.
-                    array[len(stored) :], array[: len(stored)] = 0, stored[: len(array)]
-                elif stored.shape == array.shape:
+                if stored.shape == array.shape:
                     array[:] = stored
             if arrays:
                 layer.set_weights(arrays)

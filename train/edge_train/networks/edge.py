@@ -6,7 +6,7 @@ from keras import KerasTensor, layers
 from edge_runtime.features import mosaic_shapes
 from edge_runtime.settings import Settings
 from edge_train.networks.blocks import BLOCKS, convolve, squeeze_and_excite
-from edge_train.networks.context import context
+from edge_train.networks.context import fuse
 
 GRID, KEYFRAME_FEATURES, BRANCH_FEATURES = 2, 112, 80
 
@@ -26,12 +26,12 @@ def build_network(
         name: _branch(inputs[name], name, settings, training, dropout)
         for name in ("appearance", "motion")
     }
-    parts = list(branches.values())
+    streams = layers.Concatenate(name="streams")(list(branches.values()))
     if settings.context:
-        parts.append(layers.Dropout(dropout)(context(inputs["timeline"], inputs["scene"])))
-    fused = layers.Concatenate()(parts)
-    logits = layers.Dense(classes, name="classes", dtype="float32")(fused)
-    ended = layers.Dense(1, name="ended", dtype="float32")(fused)
+        fused = fuse(streams, inputs["timeline"], inputs["scene"], dropout)
+        logits, ended = answers(fused, classes, "fused_")
+    else:
+        logits, ended = answers(streams, classes)
     if training:
         alone = [
             layers.Dense(classes, name=f"{name}_alone", dtype="float32")(features)
@@ -41,6 +41,15 @@ def build_network(
     else:
         outputs = [layers.Softmax()(logits), layers.Activation("sigmoid")(ended)]
     return keras.Model(inputs, layers.Concatenate(name="scores", dtype="float32")(outputs))
+
+
+def answers(features: KerasTensor, classes: int, prefix: str = "") -> list[KerasTensor]:
+    """The logit of each label, and that of a gesture having just ended."""
+    sizes = {"classes": classes, "ended": 1}
+    return [
+        layers.Dense(size, name=prefix + name, dtype="float32")(features)
+        for name, size in sizes.items()
+    ]
 
 
 def _branch(

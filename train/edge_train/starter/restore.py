@@ -11,9 +11,10 @@ from edge_train.backend import start_keras
 from edge_train.edge.rendered import rendered_examples
 from edge_train.hyperparameters import KEEP_BUNDLED
 from edge_train.plan import TrainingPlan
-from edge_train.starter.stages import BUNDLED
+from edge_train.starter.plan import LABELS, LEAST_MOTION, REQUESTED, SETTINGS
+from edge_train.synthetic.recipes import COMMANDS
 
-THRESHOLD = 0.6
+THRESHOLDS = {label: 0.6 for label in LABELS if label != NONE} | {"palm": 0.5}
 SEED = 4
 CHECKED_TAKES = 120
 """Takes kept aside for validation, and as many again for int8 ranges."""
@@ -22,13 +23,13 @@ CHECKED_TAKES = 120
 @click.command()
 @click.argument("out", type=click.Path(path_type=Path))
 def main(out: Path) -> None:
-    run, labels = RunFolder(out), BUNDLED.labels
+    run = RunFolder(out)
     run.require_unused()
     train, validation = (
         [
             example
             for number in range(CHECKED_TAKES)
-            for example in rendered_examples(BUNDLED.recipe, BUNDLED.settings, seed, number)
+            for example in rendered_examples(COMMANDS, SETTINGS, seed, number)
         ]
         for seed in (SEED, SEED + 1000)
     )
@@ -39,13 +40,10 @@ def main(out: Path) -> None:
 
     class StarterTask(EdgeTask):
         def card(self) -> ModelCard:
-            thresholds = {label: THRESHOLD for label in labels if label != NONE}
-            return ModelCard(labels, BUNDLED.settings, thresholds, BUNDLED.least_motion)
+            return ModelCard(LABELS, SETTINGS, THRESHOLDS, LEAST_MOTION, on_request=REQUESTED)
 
     hyperparameters = replace(KEEP_BUNDLED, soft_targets=False)
-    plan = TrainingPlan(
-        BUNDLED.settings, hyperparameters, labels, train, validation, seed=SEED, steps=0
-    )
+    plan = TrainingPlan(SETTINGS, hyperparameters, LABELS, train, validation, seed=SEED, steps=0)
     task = StarterTask(plan)
     write_run(task, fit(task, run.checkpoint_file), run)
 

@@ -1,8 +1,10 @@
-"""Extra outputs that teach the context branch what the renderer knows about the person.
+"""The losses of the shipped weights, with extra outputs for all that the renderer knows.
 
-They exist only in training. Without them the branch would have to discover heads by itself.
+Those exist only in training. Without them the network would have to discover heads and fingers by
+itself, and would learn no more about a hand than its own few gestures need.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -10,58 +12,99 @@ import numpy as np
 from keras import layers, ops
 
 from edge_train.edge.task import edge_loss
-from edge_train.starter.corpus import PERSON
+from edge_train.networks.edge import answers
+from edge_train.starter.corpus import UNKNOWN
+from edge_train.starter.plan import LABELS, QUIET, SETTINGS, TWINS, WORDS, StarterPlan
+from edge_train.starter.truths import HAND_VALUES, PERSON, STROKE_VALUES
 
-CONTEXT_INPUTS = "timeline", "scene"
 GRID = 8
 """The side of the heat maps of the head and of the hand."""
 FACTS = 5
 """Whether a head is seen, its size and turn, and the hand's place below it and beside it."""
-PERSON_WEIGHT, CONTEXT_WEIGHT, BRANCH_WEIGHT = 0.4, 0.4, 0.15
+WEIGHTS = {"decision": 1.0, "word": 0.15, "person": 0.08, "hands": 0.9, "strokes": 0.3}
+LABEL_WEIGHT, PART_WEIGHT = 0.3, 0.12
+"""Of `edge_loss`, for the whole network and for each part that also answers alone."""
+
+_COUNT = len(LABELS)
 
 
-def supervised(model: keras.Model, classes: int) -> tuple[keras.Model, keras.Model]:
-    """`model` with the extra outputs after its own, and the context branch with those alone."""
-    grid, scene, context = (
-        model.get_layer(name).output for name in ("scene5_norm", "scene_dense", "context_dense")
-    )
-    maps = layers.Permute((3, 1, 2))(layers.Conv2D(2, 1, name="person_maps")(layers.ReLU()(grid)))
-    extra = layers.Concatenate(dtype="float32")(
-        [
-            layers.Dense(classes + 1, name="context_alone")(context),
-            layers.Reshape((2 * GRID * GRID,))(maps),
-            layers.Dense(FACTS, name="person")(scene),
-        ]
-    )
-    whole = keras.Model(model.input, layers.Concatenate(dtype="float32")([model.output, extra]))
-    return whole, keras.Model({name: model.input[name] for name in CONTEXT_INPUTS}, extra)
+def supervised(network: keras.Model) -> keras.Model:
+    """`network`, laid out for training, with an output for each of `WEIGHTS`."""
+
+    def output(name: str) -> keras.KerasTensor:
+        return network.get_layer(name).output
+
+    def each_keyframe(branch: str, values: int) -> keras.KerasTensor:
+        dense = layers.Dense(values, name=f"{branch}_truths", dtype="float32")
+        return layers.Reshape((SETTINGS.keyframes, values), dtype="float32")(
+            dense(output(f"{branch}_dense1"))
+        )
+
+    streams, grid = output("streams"), layers.ReLU()(output("scene5_norm"))
+    maps = layers.Permute((3, 1, 2))(layers.Conv2D(2, 1, name="person_maps")(grid))
+    facts = layers.Dense(FACTS, name="person_facts")(output("scene_dense"))
+    # A user's model has no context, and starts from the two streams' own answers.
+    parts = *answers(streams, _COUNT), *answers(output("context"), _COUNT, "context_")
+    outputs = {
+        "decision": layers.Concatenate(dtype="float32")([network.output, *parts]),
+        "word": layers.Dense(len(WORDS), name="words", dtype="float32")(streams),
+        "person": layers.Concatenate(dtype="float32")([layers.Flatten()(maps), facts]),
+        "hands": each_keyframe("appearance", 1 + HAND_VALUES),
+        "strokes": each_keyframe("motion", STROKE_VALUES),
+    }
+    return keras.Model(network.input, outputs)
 
 
-def share_the_decision(model: keras.Model) -> None:
-    """Start the fused outputs as a blend of their own answer and the context branch's."""
-    kernel, bias = model.get_layer("context_alone").get_weights()
-    for name, columns in (("classes", slice(-1)), ("ended", slice(-1, None))):
-        layer = model.get_layer(name)
-        own, own_bias = (0.65 * array for array in layer.get_weights())
-        own[-len(kernel) :] = kernel[:, columns] / 2
-        layer.set_weights([own, own_bias + bias[columns] / 2])
+def losses(plan: StarterPlan) -> dict[str, Callable[[Any, Any], Any]]:
+    return {
+        "decision": lambda targets, logits: _decision_loss(targets, logits, plan.agreement),
+        "word": keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=UNKNOWN),
+        "person": _person_loss,
+        "hands": _hand_loss,
+        "strokes": _stroke_loss,
+    }
 
 
-def whole_loss(targets: Any, logits: Any) -> Any:
-    classes = targets.shape[1] - len(PERSON) - 2
-    loss = edge_loss(targets[:, : classes + 2], logits, BRANCH_WEIGHT)
-    extra = logits[:, 3 * classes + 1 :]
-    return loss + CONTEXT_WEIGHT * context_loss(targets, extra) if extra.shape[1] else loss
+def log_firing(logits: Any) -> Any:
+    """The log-probability that each gesture fires, and in the place of `none` that nothing does."""
+    shown, ended = ops.log_softmax(logits[:, :_COUNT]), logits[:, _COUNT : _COUNT + 1]
+    fired = shown + ops.log_sigmoid(ended)
+    quiet = ops.logaddexp(fired[:, QUIET : QUIET + 1], ops.log_sigmoid(-ended))
+    return ops.where(np.arange(_COUNT) == QUIET, quiet, fired)
 
 
-def context_loss(targets: Any, logits: Any) -> Any:
-    classes = targets.shape[1] - len(PERSON) - 2
-    person = dict(zip(PERSON, ops.unstack(targets[:, classes + 2 :], axis=1), strict=True))
-    decision = edge_loss(targets[:, : classes + 2], logits, 0.0)
-    return decision + PERSON_WEIGHT * _person_loss(person, logits[:, classes + 1 :])
+def _decision_loss(targets: Any, logits: Any, agreement: float) -> Any:
+    known, allowed = targets[:, : _COUNT + 2], targets[:, _COUNT + 2 :]
+    firing = log_firing(logits)
+    wrong = -ops.logsumexp(firing - 50 * (1 - allowed), axis=1)
+    parts = ops.split(logits[:, 3 * _COUNT + 1 :], 2, axis=1)
+    alone = sum(edge_loss(known, part, 0.0) for part in parts)
+    whole = edge_loss(known, logits, PART_WEIGHT / LABEL_WEIGHT / 2)
+    return wrong + LABEL_WEIGHT * whole + PART_WEIGHT * alone + agreement * _disagreement(firing)
 
 
-def _person_loss(person: dict[str, Any], logits: Any) -> Any:
+def _disagreement(firing: Any) -> Any:
+    """The symmetric Kullback-Leibler divergence of each window's two copies, for each copy."""
+    twins = np.array([LABELS.index(TWINS.get(label, label)) for label in LABELS])
+    plain, mirrored = firing[0::2], ops.take(firing[1::2], twins, axis=1)
+    divergence = ops.sum((ops.exp(plain) - ops.exp(mirrored)) * (plain - mirrored), axis=1)
+    return ops.repeat(divergence / 2, 2)
+
+
+def _hand_loss(targets: Any, outputs: Any) -> Any:
+    seen, clear = targets[..., 0], targets[..., 1]
+    found = ops.binary_crossentropy(seen, outputs[..., 0], from_logits=True)
+    errors = _distance(outputs[..., 1:], targets[..., 2:])
+    placed, shaped = ops.mean(errors[..., :3], axis=2), ops.mean(errors[..., 3:], axis=2)
+    return ops.mean(0.2 * found + 0.4 * seen * placed + 2 * clear * shaped, axis=1)
+
+
+def _stroke_loss(targets: Any, outputs: Any) -> Any:
+    return ops.mean(targets[..., :1] * _distance(outputs, targets[..., 1:]), axis=(1, 2))
+
+
+def _person_loss(targets: Any, logits: Any) -> Any:
+    person = dict(zip(PERSON, ops.unstack(targets, axis=1), strict=True))
     head_map, hand_map, facts = ops.split(logits, [GRID * GRID, 2 * GRID * GRID], axis=1)
     seen, log_size, facing, below, beside = ops.unstack(facts, axis=1)
     size = ops.maximum(person["head_size"], 0.02)

@@ -1,8 +1,8 @@
 """Cross-validation: which takes, and which stretches of ordinary life, are held out together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 
@@ -34,13 +34,21 @@ def assign_folds(recordings: Sequence[Described]) -> tuple[list[Indices], str]:
         and "" not in people
         and min(Counter(label for label, _ in shown).values()) > 1
     )
-    turns: dict[str, count[int]] = defaultdict(count)
-    folds = []
-    for one in recordings:
-        stretches = parts_of(one).max(initial=0) + 1
-        labels = [span.label for span in one.spans] or [one.clip.label] * stretches
-        if apart and one.clip.person in by_person:
-            folds.append(np.full(len(labels), by_person[one.clip.person]))
-        else:
-            folds.append(np.array([next(turns[label]) % FOLDS for label in labels]))
+    folds = [
+        np.full_like(blocks, by_person[one.clip.person])
+        if apart and one.clip.person in by_person
+        else blocks
+        for one, blocks in zip(recordings, _blocks(recordings), strict=True)
+    ]
     return folds, "new people" if apart else "known people"
+
+
+def _blocks(recordings: Sequence[Described]) -> Iterator[Indices]:
+    """Parts that follow one another share a fold, since each would give its neighbours away."""
+    parts = [
+        [span.label for span in one.spans] or [one.clip.label] * (parts_of(one).max(initial=0) + 1)
+        for one in recordings
+    ]
+    totals, turns = Counter(chain(*parts)), defaultdict[str, Iterator[int]](count)
+    for labels in parts:
+        yield np.array([FOLDS * next(turns[label]) // totals[label] for label in labels])

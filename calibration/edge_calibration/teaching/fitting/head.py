@@ -13,7 +13,7 @@ from edge_calibration.teaching.graph import Graph
 from edge_calibration.teaching.trunk import STEP, Features
 from edge_runtime.support.arrays import Floats, Indices
 
-SHARPNESS = 3.0
+SHARPNESS = 1.5
 """The likeness of two windows is exp(SHARPNESS * (cosine - 1))."""
 PRIOR_LOGIT = -8.0
 """Each gesture's logit, against 0 for no gesture, in a window that is like no other."""

@@ -1,12 +1,17 @@
 """The windows that a head learns from: the takes, the user's ordinary life, and the bank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from edge_calibration.teaching.fitting.folds import parts_of
 from edge_calibration.teaching.fitting.head import NO_GESTURE, Head, fit_head, likeness
+from edge_calibration.teaching.fitting.other_hand import (
+    OTHER_HAND_SHARE,
+    mosaics_to_mirror,
+    spliced,
+)
 from edge_calibration.teaching.recordings import Described
 from edge_calibration.teaching.trunk import Features
 from edge_calibration.windows.examples import window_of_stream
@@ -17,7 +22,7 @@ NEVER = -1
 MOST_TAKE_WINDOWS = 8000
 HARDEST, OTHERS = 1500, 500
 """Of the bank and of ordinary life, the windows most like a gesture are kept, and some others."""
-UNDER_WAY_WEIGHT, BANK_WEIGHT = 0.06, 0.15
+UNDER_WAY_WEIGHT, BANK_WEIGHT = 0.3, 0.15
 """What all such windows count for, against all of those in which a gesture has ended."""
 CENTRES_PER_GESTURE, FEWEST_CENTRES, QUIET_CENTRES = 30, 300, 150
 
@@ -51,6 +56,8 @@ class TrainingSet:
         self._gestures, random = len(gestures), np.random.default_rng(0)
         pairs = list(zip(recordings, folds, strict=True))
         takes = Rows.joined([_take_rows(*pair, gestures) for pair in pairs])
+        mirrored = np.vstack([one.mirrored for one in recordings])
+        takes = Rows.joined([takes, *_other_hand_rows(takes, mirrored, random)])
         takes = takes.chosen(random.permutation(len(takes.targets))[:MOST_TAKE_WINDOWS])
         typical = np.array(
             [takes.features[takes.targets == k].mean(axis=0) for k in range(len(gestures))]
@@ -92,6 +99,16 @@ def _take_rows(recording: Described, folds: Indices, gestures: Sequence[str]) ->
     shown = np.array([gestures.index(span.label) for span in recording.spans], np.intp)
     targets = np.where(recording.ended, shown[recording.takes], NO_GESTURE)
     return Rows(recording.features, targets, folds[recording.takes])
+
+
+def _other_hand_rows(
+    takes: Rows, mirrored: Features, random: np.random.Generator
+) -> Iterator[Rows]:
+    drawn = random.random(len(mirrored)) < OTHER_HAND_SHARE / (1 - OTHER_HAND_SHARE)
+    for k, names in enumerate(mosaics_to_mirror(takes.features, mirrored, takes.targets)):
+        rows = np.flatnonzero(drawn & (takes.targets == k) & bool(names))
+        own = takes.chosen(rows)
+        yield own._replace(features=spliced(own.features, mirrored[rows], names))
 
 
 def _life_rows(recording: Described, folds: Indices, window_seconds: float) -> Rows:
