@@ -11,9 +11,10 @@ from playwright.sync_api import sync_playwright
 from edge_calibration.data.dataset import Span, load_clips
 from edge_calibration.run_folder import Samples
 from edge_runtime import GestureError
+from edge_runtime.model.file import BUNDLED_MODEL, Model
 from edge_train.edge.plan import make_plan
 from edge_train.hyperparameters import EDGE, FROM_SCRATCH, KEEP_BUNDLED
-from tests.helpers import PROGRAM, SAMPLE_GESTURES, cli, program, refused, wait_for
+from tests.helpers import PROGRAM, cli, program, refused, wait_for
 
 
 def test_a_run_learns_reports_its_bad_clip_and_is_never_overwritten(run, dataset):
@@ -93,7 +94,7 @@ def test_another_spelling_of_a_bundled_gesture_is_that_gesture(dataset, tmp_path
         replace(one, label=names[one.label]) for one in load_clips(dataset) if one.label in names
     ]
     plan = make_plan(clips[::3], tmp_path, keep_bundled=True)
-    assert set(plan.labels) == {*SAMPLE_GESTURES, "none"}
+    assert set(plan.labels) == set(Model.open(BUNDLED_MODEL).card.labels)
     assert {one.label for one in plan.train} == {"wave", "swipe_left"}
 
 

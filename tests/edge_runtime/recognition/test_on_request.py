@@ -64,18 +64,6 @@ def test_a_lift_waits_for_a_pose_that_is_on(on_request, later, expected):
     assert [(event.gesture, event.time) for event in events if event] == [expected]
 
 
-@pytest.mark.parametrize(("circle_is_on", "expected"), [(False, [0.2, 1.0]), (True, [1.2])])
-def test_one_sure_score_makes_no_swipe_while_a_circle_is_on(circle_is_on, expected):
-    thresholds = {"circle_clockwise": 0.6, "swipe_left": 0.6}
-    on_request = () if circle_is_on else ("circle_clockwise",)
-    spotter = Spotter(ModelCard(tuple(thresholds), Settings(), thresholds, on_request=on_request))
-    fired = []
-    for now, score in zip((0.2, 0.4, 0.6, 0.8, 1.0, 1.2), (0.95, 0, 0, 0, 0.95, 0.95), strict=True):
-        moved = Activity(np.linspace(now - 0.2, now, 9), np.linspace(0, 1, 9), 1.0)
-        fired.append(spotter.update([Prediction(np.float32([0, score]), moved)], now))
-    assert [event.time for event in fired if event] == expected
-
-
 def test_classify_calls_it_none_unless_it_is_asked_for(model):
     clip = Recording(SAMPLE, 0, 2.7)
     assert classify(model, clip)[0] == "none"

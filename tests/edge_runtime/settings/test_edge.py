@@ -42,6 +42,7 @@ def test_a_card_of_format_1_has_the_newer_settings_off():
     stored = json.loads(card.to_json())
     assert ModelCard.from_fields(stored) == card
     off = {"steady_rate": False, "removes_bands": False, "fine_flow_share": 0, "recency": 0}
+    off["hand_tiles"] = False
     stored["settings"] = {name: one for name, one in stored["settings"].items() if name not in off}
     assert ModelCard.from_fields(stored | {"format": 1}).settings == Settings(**off)
 

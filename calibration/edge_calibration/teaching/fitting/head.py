@@ -18,6 +18,8 @@ SHARPNESS = 1.5
 PRIOR_LOGIT = -8.0
 """Each gesture's logit, against 0 for no gesture, in a window that is like no other."""
 PENALTY, STEPS, TYPICAL_CURVATURE = 1e-5, 30, 0.05
+ROUNDING = 1e-4
+"""Takes that are all alike leave directions with no curvature but the error of float32."""
 NO_GESTURE = -1
 
 
@@ -59,6 +61,7 @@ def fit_head(
     # In coordinates that even out the loss's curvature, a few dozen steps are enough.
     weighted = inputs * np.sqrt(importance)[:, None]
     curvature = TYPICAL_CURVATURE * (weighted.T @ weighted).astype(float) + penalty
+    curvature += ROUNDING * np.diag(curvature.diagonal())
     exact = np.linalg.inv(np.linalg.cholesky(curvature))
     penalty, basis = (exact @ penalty @ exact.T).astype(np.float32), exact.astype(np.float32)
 
