@@ -31,6 +31,8 @@ POSE_SECONDS = 0.35
 """A taught gesture is a held pose if it fires once the hand has been at rest for so long."""
 LIFT, LIFT_SECONDS = "swipe_up", 0.55
 """A hand that is lifted into a pose looks like this at first, so it waits so long for a pose."""
+DROP, DROP_SECONDS = "swipe_down", 0.9
+"""So soon after another swipe that was sure but seen only once, this is the hand going down."""
 WHOLE_SHARE = 0.75
 """This much of a window's motion must have come once lost frames were past."""
 LEFTOVER_SECONDS = 0.4
@@ -84,8 +86,9 @@ class Spotter:
         """The gestures that are on and may be held poses."""
         doubted = HEADINGS if card.require_live().looks_twice else ()
         self._sure = np.array([np.inf if name in doubted else SURE for name in card.labels])
+        self._may_drop = np.isinf(self._sure) & (np.array(card.labels) != DROP)
         self._lift: Event | None = None
-        self._used_until = self._released = -math.inf
+        self._used_until = self._released = self._glimpsed = -math.inf
         self._fresh_share = FRESH_SHARE
         self._before = self._zeros = np.zeros(len(card.labels), np.float32)
         self.scores = self._before
@@ -105,6 +108,8 @@ class Spotter:
         before = self._before
         self._before = self._highest(fresh)
         self.scores = self._steadied(self._highest(predictions), before)
+        if (self._before[self._may_drop] >= SURE).any():
+            self._glimpsed = now
         if self._lift:
             return self._after_lift(self._lift, predictions, now)
         if self._held is not None and any(one.scores[self._held] >= RELEASE for one in predictions):
@@ -136,6 +141,8 @@ class Spotter:
         self._hold(one, label, now)
         if partial:
             log.debug("%s did not fire, since part of it was not seen.", gesture)
+            return None
+        if gesture == DROP and now < self._glimpsed + DROP_SECONDS:
             return None
         event = Event(gesture, score, start, max(moved.time_at(0.98), start), now)
         if gesture == LIFT and self._poses:

@@ -32,6 +32,14 @@ def test_a_model_that_looks_twice_lets_a_sure_swipe_turn_into_a_wave():
     assert fired(*scores, moving_seconds=1.5, card=patient) == ["wave"]
 
 
+def test_the_drop_after_a_swipe_that_was_seen_only_once_is_no_swipe_down():
+    labels = "swipe_down", "swipe_left"
+    card = ModelCard(labels, Settings(looks_twice=True), dict.fromkeys(labels, 0.6))
+    down = (0.9, 0), (0.9, 0)
+    assert fired((0, 0.95), *down, card=card) == []
+    assert fired((0, 0.95), *5 * [(0, 0)], *down, card=card) == ["swipe_down"]
+
+
 def test_it_fires_again_for_new_motion_but_not_for_the_same():
     scores = (0.9, 0, 0), (0, 0, 0), (0.9, 0, 0)
     assert fired(*scores) == ["a", "a"]

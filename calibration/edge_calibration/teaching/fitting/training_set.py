@@ -22,7 +22,7 @@ NEVER = -1
 MOST_TAKE_WINDOWS = 8000
 HARDEST, OTHERS = 1500, 500
 """Of the bank and of ordinary life, the windows most like a gesture are kept, and some others."""
-UNDER_WAY_WEIGHT, BANK_WEIGHT = 0.3, 0.15
+UNDER_WAY_WEIGHT, BANK_WEIGHT = 0.3, 0.4
 """What all such windows count for, against all of those in which a gesture has ended."""
 CENTRES_PER_GESTURE, FEWEST_CENTRES, QUIET_CENTRES = 30, 300, 150
 
