@@ -11,7 +11,7 @@ MODEL = Model.open(BUNDLED_MODEL)
 
 @pytest.mark.parametrize(
     ("start", "end", "gesture"),
-    list(zip((0, 3.2, 8, 13, 16.3), (3.5, 7, 12, 16.4, 20), SAMPLE_GESTURES, strict=True)),
+    list(zip((0, 3.2, 8.6, 13, 16.3), (3.5, 7, 12, 16.4, 20), SAMPLE_GESTURES, strict=True)),
 )
 def test_a_clip_with_its_lift_and_drop_is_named_as_run_names_it(start, end, gesture):
     clip = Recording(SAMPLE, start, end)

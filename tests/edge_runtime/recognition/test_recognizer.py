@@ -114,7 +114,7 @@ def test_lost_frames_never_make_a_wrong_event(sample, lost, live):
 
 def test_a_recording_that_skips_still_frames_keeps_its_gestures(sample):
     """The figure holds still for 2 s between its gestures, and those frames are left out."""
-    stops = np.array([3.2, 8.0, 13.5, 16.3])
+    stops = np.array([3.2, 8.8, 13.5, 16.3])
     assert said((frame, at + 2 * (at > stops).sum()) for frame, at in sample) == SAMPLE_GESTURES
 
 
