@@ -14,7 +14,9 @@ from edge_train.plan import TrainingPlan
 from edge_train.starter.plan import LABELS, LEAST_MOTION, REQUESTED, SETTINGS
 from edge_train.synthetic.recipes import COMMANDS
 
-THRESHOLDS = {label: 0.6 for label in LABELS if label != NONE} | {"palm": 0.5}
+THRESHOLDS = {one: 0.7 if one.startswith("swipe") else 0.5 for one in LABELS if one != NONE}
+THRESHOLDS["thumbs_up"] = 0.6
+"""Everyday motion is most often taken for a swipe, and next for a thumb."""
 SEED = 4
 CHECKED_TAKES = 120
 """Takes kept aside for validation, and as many again for int8 ranges."""
