@@ -120,15 +120,15 @@ def test_a_recording_that_skips_still_frames_keeps_its_gestures(sample):
 
 def test_a_gesture_may_begin_with_the_first_frame_after_skipped_ones(sample):
     frames = [(sample[29][0], number / 15) for number in range(10)] + sample[29:56]
-    assert said(frames) == ["swipe_left"]
-    assert said(frames, live=True) == []
+    assert said(frames, model=FIRST_MODEL) == ["swipe_left"]
+    assert said(frames, live=True, model=FIRST_MODEL) == []
 
 
 def test_events_knows_that_a_sources_camera_is_live(sample, monkeypatch):
     frames = [(sample[29][0], number / 15) for number in range(10)] + sample[29:56]
     monkeypatch.setattr(Source, "_raw_frames", lambda *_: (one for one in frames))
-    assert said(Source(SAMPLE).frames()) == ["swipe_left"]
-    assert said(Source(0).frames()) == []
+    assert said(Source(SAMPLE).frames(), model=FIRST_MODEL) == ["swipe_left"]
+    assert said(Source(0).frames(), model=FIRST_MODEL) == []
 
 
 def test_no_event_from_before_an_outage_fires_after_it(sample):
