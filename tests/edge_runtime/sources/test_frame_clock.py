@@ -48,7 +48,8 @@ def test_a_camera_that_stutters_every_two_seconds_keeps_its_true_times(rate):
 def said(sample, arrivals):
     times = timed([*np.arange(-150, 0) / 15, *arrivals])[150:]
     frames = ((frame, now) for (frame, _), now in zip(sample, times, strict=True))
-    return [event.gesture for event in Recognizer(live=True).events(frames)]
+    recognizer = Recognizer(live=True, thresholds={"swipe_left": 0.5})
+    return [event.gesture for event in recognizer.events(frames)]
 
 
 @pytest.mark.parametrize("first", range(18, 36, 3))
