@@ -125,7 +125,7 @@ def _arrays_of(clip: Clip, probe: bytes, base: Base, settings: Settings) -> Arra
     trunk = LiteRtEngine(base.trunk)
     random = np.random.default_rng(crc32(str(clip.digest()).encode()))
     varied = [
-        (inputs, number, ended)
+        (trunk(inputs), trunk(in_mirror(inputs)), number, ended)
         for number, take in enumerate(takes)
         for inputs, ended in _windows_of(take, replace(settings, context=False), random)
     ]
@@ -136,10 +136,10 @@ def _arrays_of(clip: Clip, probe: bytes, base: Base, settings: Settings) -> Arra
         **log.windows()._asdict(),
         "live_features": as_features(outputs[:, :WIDTH]),
         "bundled_scores": outputs[:, WIDTH:].astype(np.float32),
-        "features": as_features(np.array([trunk(inputs) for inputs, _, _ in varied])),
-        "mirrored": as_features(np.array([trunk(in_mirror(inputs)) for inputs, _, _ in varied])),
-        "takes": np.array([number for _, number, _ in varied], np.intp),
-        "ended": np.array([ended for _, _, ended in varied], bool),
+        "features": as_features(np.array([plain for plain, _, _, _ in varied])),
+        "mirrored": as_features(np.array([mirrored for _, mirrored, _, _ in varied])),
+        "takes": np.array([number for _, _, number, _ in varied], np.intp),
+        "ended": np.array([ended for _, _, _, ended in varied], bool),
         "motion": np.array([activity(window).total for window in windows], float),
     }
 
