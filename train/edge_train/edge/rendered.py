@@ -10,7 +10,7 @@ from edge_runtime.features import extract_features
 from edge_runtime.features.activity import activity
 from edge_runtime.settings import Settings
 from edge_train.hyperparameters import RenderedMix
-from edge_train.synthetic.motions import on_request
+from edge_train.synthetic.motions.on_request import REQUESTED
 from edge_train.synthetic.recipes import Recipe
 
 FIRST_TAKES = 48
@@ -51,7 +51,7 @@ class RenderedPool:
         while len(examples) < count:
             rest, *gestures = self._take(number := int(random.integers(oldest, newest)))
             if number not in self._wanted:
-                always = any(one.label not in on_request.EXEMPLARS for one in gestures)
+                always = any(one.label not in REQUESTED for one in gestures)
                 self._wanted[number] = always or not self.leaves_out(rest)
             if self._wanted[number]:
                 near = gestures and random.random() < NEAR_GESTURE_SHARE

@@ -6,7 +6,7 @@ from pathlib import Path
 from edge_runtime.model.card import NONE
 from edge_runtime.settings import Settings
 from edge_runtime.settings.edge import POSE_SETTLE_SECONDS
-from edge_train.synthetic.motions.on_request import ON_REQUEST, POSES
+from edge_train.synthetic.motions.on_request import POSES
 from edge_train.synthetic.recipes import COMMANDS, WIDE
 
 SETTINGS = Settings(
@@ -14,7 +14,6 @@ SETTINGS = Settings(
 )
 LEAST_MOTION = 0.005
 LABELS = tuple(sorted(COMMANDS.labels()))
-REQUESTED = tuple(sorted({motion.label for motion in ON_REQUEST}))
 POSED = tuple(sorted({motion.label for motion in POSES}))
 QUIET = LABELS.index(NONE)
 WORDS = tuple(sorted(WIDE.labels()))

@@ -11,7 +11,8 @@ from edge_train.backend import start_keras
 from edge_train.edge.rendered import rendered_examples
 from edge_train.hyperparameters import KEEP_BUNDLED
 from edge_train.plan import TrainingPlan
-from edge_train.starter.plan import LABELS, LEAST_MOTION, REQUESTED, SETTINGS
+from edge_train.starter.plan import LABELS, LEAST_MOTION, SETTINGS
+from edge_train.synthetic.motions.on_request import REQUESTED
 from edge_train.synthetic.recipes import COMMANDS
 
 THRESHOLDS = {one: 0.7 if one.startswith("swipe") else 0.5 for one in LABELS if one != NONE}

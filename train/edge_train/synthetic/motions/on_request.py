@@ -101,6 +101,7 @@ CIRCLES = tuple(
     for swings in ((2, 3), (4, 8))
 )
 ON_REQUEST = (*POSES, *CIRCLES)
+REQUESTED = tuple(sorted({motion.label for motion in ON_REQUEST}))
 EXEMPLARS = {
     motion.label: motion
     for motion in (*POSES[::3], *(_circle(way, 0, 0.18, OPEN, (2, 2)) for way in (1, -1)))
