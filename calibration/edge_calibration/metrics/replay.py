@@ -1,6 +1,6 @@
 """A recording's predictions, made once as `run` makes them, and its events at any thresholds."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from edge_calibration.data.clips import Clip, Span, read_each
@@ -20,12 +20,9 @@ class Replay:
     name: str = ""
     clip: Clip | None = None
 
-    def events(self, card: ModelCard, asked: Collection[str] = ()) -> list[Event]:
-        """The gestures that the card keeps on request fire only if they are `asked` for.
-
-        A replay keeps no pictures, so its events do not say where the hand was.
-        """
-        spotter = Spotter(switched_on(card, asked))
+    def events(self, card: ModelCard) -> list[Event]:
+        """A replay keeps no pictures, so its events do not say where the hand was."""
+        spotter = Spotter(card)
         fired = (spotter.update(made, seconds) for seconds, made in self.predictions)
         return [event for event in fired if event]
 

@@ -14,7 +14,7 @@ from edge_runtime.features.activity import Activity
 from edge_runtime.model.card import ModelCard
 from edge_runtime.model.file import Model
 from edge_runtime.recognition.classifier import classify
-from edge_runtime.recognition.spotter import Prediction, Spotter
+from edge_runtime.recognition.spotter import Prediction, Spotter, switched_on
 from edge_runtime.settings import Settings
 from edge_runtime.sources import Recording
 from tests.helpers import ROOT, SAMPLE
@@ -73,7 +73,8 @@ def test_classify_calls_it_none_unless_it_is_asked_for(model):
 def test_scoring_and_calibrating_switch_it_on_for_data_with_its_label(model, sample):
     idle = replay(model, sample[:55], ())
     labelled = replace(idle, spans=(Span("swipe_left", 1, 3),))
-    assert [event.gesture for event in idle.events(model.card, ["swipe_left"])] == ["swipe_left"]
+    asked = switched_on(model.card, ["swipe_left"])
+    assert [event.gesture for event in idle.events(asked)] == ["swipe_left"]
     assert score_events([idle], model.card).events == 0
     assert score_events([labelled], model.card).recall == 1
     for played, threshold in ((idle, 0.6), (labelled, 0.4)):
